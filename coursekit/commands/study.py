@@ -88,7 +88,7 @@ def run_study(args: argparse.Namespace) -> int:
 
 
 def run_report(args: argparse.Namespace) -> None:
-    from coursekit.publish.study_report import write_report
+    from coursekit.study.reports.study_report import write_report
 
     print(f"Wrote {write_report(args.results, args.out)}, and its tables as CSV and LaTeX.")
 

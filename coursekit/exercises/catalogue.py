@@ -16,9 +16,10 @@ from coursekit.exercises.quizzes import Quiz
 @cache
 def lesson_modules() -> dict[str, ModuleType]:
     """Each lesson's module, under the notebook's name without its number."""
-    names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    modules = {name: import_module(f"{__package__}.{name}") for name in names}
-    return {name: module for name, module in modules.items() if hasattr(module, "EXERCISES")}
+    names = [
+        lesson.name for lesson in pkgutil.iter_modules([str(Path(__file__).parents[1] / "lessons")])
+    ]
+    return {name: import_module(f"coursekit.lessons.{name}.exercises") for name in names}
 
 
 def all_exercises() -> list[Exercise]:

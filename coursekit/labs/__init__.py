@@ -1,1 +1,1 @@
-"""The course's interactive pictures: one module a lesson, on top of `lab`."""
+"""Interactive pictures: a state, its controls, and the scene that they give."""

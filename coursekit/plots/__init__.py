@@ -1,1 +1,1 @@
-"""The course's pictures: one module a lesson, on top of `scene`, `marks` and `picture`."""
+"""Scenes, the marks that they are made of, and their rendering as figures."""

@@ -4,20 +4,7 @@ import shutil
 from importlib.metadata import distribution
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 TEMPLATES = Path(__file__).parent / "templates"
-
-
-def template_environment() -> Environment:
-    """The pages in `templates/`, set to escape every value and to refuse a missing one."""
-    return Environment(
-        loader=PackageLoader("coursekit.publish"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
 
 
 def copy_mathjax(folder: Path) -> None:

@@ -9,12 +9,13 @@ from typing import Any
 
 from pygments.formatters import HtmlFormatter
 
+from coursekit._pages import template_environment
 from coursekit.publish import assets
 from coursekit.publish.deck import read_deck
 from coursekit.publish.destination import own_files, staging
 from coursekit.publish.pdf import print_decks
 
-_TEMPLATES = assets.template_environment()
+_TEMPLATES = template_environment("coursekit.publish")
 
 
 def write_slides(lessons: Sequence[Path], out: Path, *, pdf: bool = False) -> list[str]:

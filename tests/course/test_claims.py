@@ -11,18 +11,16 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 import coursekit
 from coursekit import datasets
-from coursekit.exercises import least_squares as least_squares_answers
 from coursekit.exercises.catalogue import find_exercise
-from coursekit.labs import (
-    least_squares,
-    linear_separator,
-    logistic_softmax,
-    pasvm,
-    pure_accuracy,
-    regularization,
-    start_here,
-    your_own_data,
-)
+from coursekit.lessons.least_squares import exercises as least_squares_answers
+from coursekit.lessons.least_squares import labs as least_squares
+from coursekit.lessons.linear_separator import labs as linear_separator
+from coursekit.lessons.logistic_softmax import labs as logistic_softmax
+from coursekit.lessons.pasvm import labs as pasvm
+from coursekit.lessons.pure_accuracy import labs as pure_accuracy
+from coursekit.lessons.regularization import labs as regularization
+from coursekit.lessons.start_here import labs as start_here
+from coursekit.lessons.your_own_data import labs as your_own_data
 from coursekit.plots.render import render
 from coursekit.plots.style import number, vector
 

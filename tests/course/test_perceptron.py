@@ -5,9 +5,9 @@ import pytest
 from sklearn.linear_model import Perceptron
 
 from coursekit.exercises.catalogue import find_exercise
-from coursekit.exercises.perceptron import perceptron_step
-from coursekit.labs import perceptron as labs
 from coursekit.labs.state import END
+from coursekit.lessons.perceptron import labs
+from coursekit.lessons.perceptron.exercises import perceptron_step
 from coursekit.plots.style import vector
 
 

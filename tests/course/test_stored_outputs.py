@@ -19,7 +19,7 @@ def test_a_changed_number_fails_until_the_outputs_are_refreshed(tmp_path):
     notebook = nbformat.read(lessons_folder() / "03_perceptron.ipynb", as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     last = next(i for i, cell in enumerate(cells) if 'print("updates:"' in cell.source)
-    notebook.cells = [cell for cell in cells[: last + 1] if not cell.source.startswith("plots.")]
+    notebook.cells = [cell for cell in cells[: last + 1] if not cell.source.startswith("figures.")]
     printed = cells[last].outputs[0]
     printed.text = printed.text.replace("2.46", "2.47")
     path = tmp_path / "changed.ipynb"

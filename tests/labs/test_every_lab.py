@@ -8,19 +8,19 @@ from importlib import import_module
 import numpy as np
 import pytest
 
-import coursekit.labs
+import coursekit.lessons
 from coursekit.labs.lab import CannotDraw
 from coursekit.labs.state import END
 from coursekit.plots.scene import Handle, Points
 
 MODULES = [
-    import_module(f"coursekit.labs.{module.name}")
-    for module in pkgutil.iter_modules(coursekit.labs.__path__)
+    import_module(f"coursekit.lessons.{module.name}.labs")
+    for module in pkgutil.iter_modules(coursekit.lessons.__path__)
 ]
 MAKERS = [getattr(module, name) for module in MODULES for name in getattr(module, "__all__", [])]
 
 
-@pytest.fixture(params=MAKERS, ids=lambda make: f"{make.__module__.split('.')[-1]}.{make.__name__}")
+@pytest.fixture(params=MAKERS, ids=lambda make: f"{make.__module__.split('.')[-2]}.{make.__name__}")
 def lab(request):
     lab = request.param()
     assert lab.problem is None

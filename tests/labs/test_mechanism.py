@@ -10,8 +10,8 @@ from ipywidgets.widgets.widget import _instances
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 
-from coursekit.labs import perceptron
 from coursekit.labs.lab import Lab
+from coursekit.lessons.perceptron import labs as perceptron
 from coursekit.plots.marks import boundary, curved_regions, on_grid, regions, split_paths
 from coursekit.plots.render import show
 from coursekit.plots.scene import Panel, Scene, Text

@@ -43,7 +43,10 @@ def test_two_runs_write_the_same_bytes(tmp_path, monkeypatch):
         tmp_path / "small.ipynb",
         text("# Small"),
         code(PICTURE, tags=["figure:line"]),
-        code("from coursekit.labs import perceptron\nperceptron.bowl()", tags=["figure:lab"]),
+        code(
+            "from coursekit.lessons.perceptron import labs as perceptron\nperceptron.bowl()",
+            tags=["figure:lab"],
+        ),
         code("1 / 0  # nothing after the last figure is run"),
     )
     monkeypatch.chdir(tmp_path)

@@ -13,8 +13,8 @@ from sklearn.naive_bayes import GaussianNB
 
 from coursekit import study
 from coursekit.cli import main
-from coursekit.plots import study as plots
-from coursekit.publish.reporting import Table
+from coursekit.study import figures as plots
+from coursekit.study.reports.parts import Table
 
 MARKUP, FORMULA, MATHS = "<b>mine</b>", "=1+1", r"$\x$ 5% & 贝叶斯_"
 FORMAT_1 = Path(__file__).with_name("format-1")

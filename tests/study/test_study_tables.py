@@ -9,7 +9,7 @@ from hypothesis.extra.numpy import arrays
 from scipy import stats
 
 from coursekit import study
-from coursekit.plots.study import indistinguishable
+from coursekit.study.figures import indistinguishable
 
 
 def results_of(values):

@@ -93,7 +93,7 @@ def compare(
     )
     if folder is not None:
         # Imported late: without a report, matplotlib is not needed.
-        from coursekit.publish.compare_report import write_report
+        from coursekit.study.reports.compare_report import write_report
 
         write_report(result, data, columns, leaks, notes, folder)
     return result

@@ -14,9 +14,9 @@ from typing import Any
 import pandas as pd
 from matplotlib import rc_context
 
+from coursekit._pages import template_environment
 from coursekit.plots.picture import Picture
 from coursekit.plots.style import RC
-from coursekit.publish.assets import template_environment
 from coursekit.study.cells import guard
 
 _LATEX = str.maketrans(
@@ -148,7 +148,7 @@ def picture_uri(picture: Picture) -> str:
 
 def write_page(template: str, path: Path, **context: Any) -> Path:
     """Fill a template of `templates/`, escaping every value."""
-    environment = template_environment()
+    environment = template_environment("coursekit.study.reports")
     environment.filters["picture_uri"] = picture_uri
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(environment.get_template(template).render(context), encoding="utf-8")

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from coursekit.plots.compare import intervals
 from coursekit.plots.picture import Picture
 from coursekit.plots.render import show
 from coursekit.plots.scene import Area, Mark, Panel, Text
+from coursekit.study.comparing.figures import intervals
 
 __all__ = ["folds", "intervals"]
 

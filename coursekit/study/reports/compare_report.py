@@ -5,9 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from coursekit.datasets import Dataset
-from coursekit.plots import compare as plots
-from coursekit.publish.reporting import Table, write_csv, write_page
+from coursekit.study.comparing import figures as plots
 from coursekit.study.comparing.result import Comparison, verdict, with_intervals
+from coursekit.study.reports.parts import Table, write_csv, write_page
 
 
 def write_report(

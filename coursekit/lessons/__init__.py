@@ -1,11 +1,11 @@
-"""Where the lessons are."""
+"""The lessons: where their notebooks are, and a folder for each with all that it calls."""
 
 from pathlib import Path
 
 
 def lessons_folder() -> Path:
     """The folder of notebooks: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     packaged = package / "notebooks"
     return packaged if packaged.is_dir() else package.parent / "notebooks"
 

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from coursekit import study
-from coursekit.plots import study as plots
 from coursekit.plots.picture import Picture
-from coursekit.publish.reporting import Table, write_page
+from coursekit.study import figures as plots
 from coursekit.study import storage
 from coursekit.study.methods import PAPERS_METHOD
+from coursekit.study.reports.parts import Table, write_page
 from coursekit.study.tables import SIGNIFICANCE, percent
 
 METRICS = ("PA", "A")

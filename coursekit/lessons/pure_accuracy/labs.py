@@ -7,7 +7,7 @@ from coursekit._types import Array
 from coursekit.labs.controls import ladder, slider
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
-from coursekit.plots.pure_accuracy import SQUARE, luck, matrix_panel, surface_marks
+from coursekit.lessons.pure_accuracy.figures import SQUARE, luck, matrix_panel, surface_marks
 from coursekit.plots.scene import Area, Dots, Handle, Line, Panel, Scene
 from coursekit.plots.style import number
 

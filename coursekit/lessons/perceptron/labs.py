@@ -8,9 +8,9 @@ from coursekit._types import Array
 from coursekit.labs.controls import menu, slider
 from coursekit.labs.lab import Lab, yours_or_ours
 from coursekit.labs.state import State
+from coursekit.lessons.perceptron.figures import BOWL, SIGNS, bowl_marks, squared_loss
 from coursekit.models.descent import History, descend
 from coursekit.plots.marks import boundary, regions, where_all_positive
-from coursekit.plots.perceptron import BOWL, SIGNS, bowl_marks, squared_loss
 from coursekit.plots.scene import Area, Arrows, Dots, Handle, Line, Mark, Panel, Scene
 from coursekit.plots.style import number, vector
 from coursekit.student_code import call_for_array

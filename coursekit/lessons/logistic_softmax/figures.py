@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from scipy.special import expit, softmax
 
 from coursekit._types import Array
-from coursekit.plots.least_squares import ROW_NAMES, ROW_PLANE, scores_along_row
+from coursekit.lessons.least_squares.figures import ROW_NAMES, ROW_PLANE, scores_along_row
 from coursekit.plots.marks import on_grid, outlined_regions, panel_around, probability_shade
 from coursekit.plots.picture import Picture
 from coursekit.plots.render import show

@@ -11,9 +11,9 @@ from coursekit._types import Array
 from coursekit.labs.controls import ladder, menu
 from coursekit.labs.lab import CannotDraw, Lab, yours_or_ours
 from coursekit.labs.state import END, State
+from coursekit.lessons.logistic_softmax.figures import CHANCE, PENGUINS, sigmoid_line
 from coursekit.models.descent import History, descend
 from coursekit.models.logistic import LogisticRegression
-from coursekit.plots.logistic_softmax import CHANCE, PENGUINS, sigmoid_line
 from coursekit.plots.marks import boundary, level_curves, on_grid, probability_shade
 from coursekit.plots.scene import Arrows, Dots, Handle, Line, Mark, Panel, Points, Scene
 from coursekit.plots.style import number, vector

@@ -7,11 +7,11 @@ from coursekit._types import Array
 from coursekit.labs.controls import ladder, menu
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
+from coursekit.lessons.regularization.figures import LOSSES, MARGINS, shaded
 from coursekit.models.least_squares import LeastSquaresClassifier
 from coursekit.models.logistic import LogisticRegression
 from coursekit.models.perceptron import Perceptron
 from coursekit.plots.marks import boundary, level_curves, on_grid, regions
-from coursekit.plots.regularization import LOSSES, MARGINS, shaded
 from coursekit.plots.scene import Area, Dots, Line, Mark, Panel, Points, Scene
 from coursekit.plots.style import number, vector
 

@@ -9,7 +9,7 @@ from coursekit._types import Array
 from coursekit.labs.controls import ladder, switch
 from coursekit.labs.lab import CannotDraw, Lab, yours_or_ours
 from coursekit.labs.state import State
-from coursekit.plots.linear_separator import BILLS, CORNERS, PENGUINS, SIGNS, foot_of
+from coursekit.lessons.linear_separator.figures import BILLS, CORNERS, PENGUINS, SIGNS, foot_of
 from coursekit.plots.marks import boundary, regions
 from coursekit.plots.scene import Arrows, Dots, Handle, Line, Mark, Panel, Scene
 from coursekit.plots.style import number, vector

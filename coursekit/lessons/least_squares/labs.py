@@ -7,9 +7,9 @@ import numpy as np
 from coursekit._types import Array
 from coursekit.labs.lab import Lab, yours_or_ours
 from coursekit.labs.state import State
+from coursekit.lessons.least_squares import figures as plots
 from coursekit.models.least_squares import LeastSquaresClassifier
 from coursekit.models.logistic import LogisticRegression
-from coursekit.plots import least_squares as plots
 from coursekit.plots.marks import outlined_regions
 from coursekit.plots.scene import Handle, Points, Scene
 from coursekit.student_code import call_for_array

@@ -6,8 +6,8 @@ from coursekit import metrics
 from coursekit.labs.controls import ladder, slider
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
+from coursekit.lessons.pasvm.figures import NAMES, PLANE, decision_marks, overlapping
 from coursekit.models.pasvm import PASVM
-from coursekit.plots.pasvm import NAMES, PLANE, decision_marks, overlapping
 from coursekit.plots.scene import Points, Scene
 from coursekit.plots.style import number
 
