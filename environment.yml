@@ -45,5 +45,5 @@ dependencies:
   - pip
   - pip:
       - sphinx-mathjax-offline>=0.0.2
-      - sphinx-revealjs>=3.2
+      - sphinx-revealjs>=3.2,<3.3
       - -e .

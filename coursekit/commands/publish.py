@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from coursekit.commands import Subcommands
-from coursekit.publish.choose import choose_lessons
+from coursekit.publish.choose import choose_lessons, describe_sources
 
 _FIGURES = Path("figures")
 
@@ -22,8 +22,8 @@ def register(subcommands: Subcommands) -> None:
             "lessons",
             nargs="*",
             metavar="LESSON",
-            help="a number, a name, or the path of a notebook or of a folder of lessons "
-            "(default: the whole course)",
+            help="the number or name of one of the course's own lessons, or the path "
+            "of a notebook or of a folder of lessons (default: the whole course)",
         )
         parser.add_argument(
             "--out",
@@ -46,7 +46,7 @@ def register(subcommands: Subcommands) -> None:
 def slides(args: argparse.Namespace) -> None:
     from coursekit.publish.slides import write_slides
 
-    lessons = choose_lessons(args.lessons)
+    lessons = _lessons(args)
     _warn(write_slides(lessons, args.out, pdf=args.pdf))
     print(f"Wrote {len(lessons)} deck(s). Open {args.out / 'index.html'}")
 
@@ -58,7 +58,7 @@ def figures(args: argparse.Namespace) -> None:
         raise ValueError(
             f"Add --out DIR when you name lessons, or {_FIGURES} would lose its other figures."
         )
-    lessons, out = choose_lessons(args.lessons), args.out or _FIGURES
+    lessons, out = _lessons(args), args.out or _FIGURES
     print(f"Running {len(lessons)} lesson(s).", flush=True)
     count = write_figures(lessons, out)
     print(f"Wrote {count} figure(s). Their captions are in {out / 'README.md'}")
@@ -67,7 +67,7 @@ def figures(args: argparse.Namespace) -> None:
 def solved(args: argparse.Namespace) -> None:
     from coursekit.publish.solved import write_solved
 
-    lessons = choose_lessons(args.lessons)
+    lessons = _lessons(args)
     print(f"Running {len(lessons)} lesson(s).", flush=True)
     write_solved(lessons, args.out)
     print(f"The solved lessons are in {args.out}")
@@ -76,8 +76,14 @@ def solved(args: argparse.Namespace) -> None:
 def site(args: argparse.Namespace) -> None:
     from coursekit.publish.site import write_site
 
-    _warn(write_site(choose_lessons(args.lessons), args.out))
+    _warn(write_site(_lessons(args), args.out))
     print(f"Wrote the site. Open {args.out / 'index.html'}")
+
+
+def _lessons(args: argparse.Namespace) -> list[Path]:
+    lessons = choose_lessons(args.lessons)
+    print(*describe_sources(args.lessons, lessons), sep="\n", flush=True)
+    return lessons
 
 
 def _warn(warnings: list[str]) -> None:

@@ -22,4 +22,4 @@ def run(args: argparse.Namespace) -> None:
     for path in args.notebooks or lesson_paths():
         started = time.perf_counter()
         refresh(path)
-        print(f"{path.name}: {time.perf_counter() - started:.1f} s")
+        print(f"{path}: {time.perf_counter() - started:.1f} s")

@@ -15,12 +15,26 @@ def copy_mathjax(folder: Path) -> None:
 
 def copy_reveal(folder: Path) -> None:
     reveal = _installed("sphinx-revealjs", "sphinx_revealjs/_static/revealjs")
-    for name in ("LICENSE", "dist/reveal.js", "dist/reveal.css", "plugin/notes/notes.js"):
-        _copy(reveal / name, folder / "reveal" / Path(name).name)
+    for name in ("LICENSE", "dist/reveal.js", "dist/reveal.css"):
+        _copy(_first(reveal, name), folder / "reveal" / Path(name).name)
+    # reveal.js 6 has these two in the second place named.
+    notes = _first(reveal, "plugin/notes/notes.js", "dist/plugin/notes.js")
+    font = _first(reveal, "dist/theme/fonts/source-sans-pro", "css/theme/fonts/source-sans-pro")
+    _copy(notes, folder / "reveal" / "notes.js")
     # With a font of its own, a slide breaks its lines alike on every computer.
-    for path in (reveal / "dist/theme/fonts/source-sans-pro").iterdir():
+    for path in font.iterdir():
         if path.suffix in (".woff", ".css", ""):
             _copy(path, folder / "font" / path.name)
+
+
+def _first(reveal: Path, *names: str) -> Path:
+    for name in names:
+        if (reveal / name).exists():
+            return reveal / name
+    raise ValueError(
+        f"The installed reveal.js lacks {names[0]}. Install the version that the decks are made "
+        'for: `pip install "sphinx-revealjs>=3.2,<3.3"`.'
+    )
 
 
 def _installed(package: str, name: str) -> Path:

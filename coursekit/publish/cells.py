@@ -28,6 +28,15 @@ def remove_speaker_notes(notebook: NotebookNode) -> None:
     notebook.cells = [cell for cell in notebook.cells if slide_type(cell) != "notes"]
 
 
+def is_private(notebook: NotebookNode) -> bool:
+    """Whether this is the source of a homework sheet, with its solutions and hidden cases."""
+    return any(
+        "BEGIN SOLUTION" in cell.source
+        or any(re.match("private$|points:", tag) for tag in cell.metadata.get("tags", []))
+        for cell in notebook.cells
+    )
+
+
 def title_of(notebook: NotebookNode, otherwise: str) -> str:
     """The notebook's first top-level heading."""
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")

@@ -1,5 +1,6 @@
 """Turn the LESSON words of a command line into notebooks."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,6 +20,31 @@ def choose_lessons(words: Sequence[str]) -> list[Path]:
                 "Rename one, or publish them to different folders."
             )
     return list(chosen.values())
+
+
+def describe_sources(words: Sequence[str], lessons: Sequence[Path]) -> list[str]:
+    """Say which files are read: a number means the course's lesson, and not an edited copy."""
+    lines = []
+    for folder in dict.fromkeys(lesson.parent for lesson in lessons):
+        names = [lesson.name for lesson in lessons if lesson.parent == folder]
+        source = folder / names[0] if len(names) == 1 else folder
+        if not folder.samefile(lessons_folder()):
+            lines.append(f"Reading {source.resolve()}")
+            continue
+        lines.append(f"Reading the course's own version: {source}")
+        teaching = Path(os.environ.get("COURSEKIT_HOME", ""), "my-teaching")
+        for copy in (teaching, Path()):
+            if (copy / names[0]).is_file() and not copy.samefile(folder):
+                yours = copy / names[0] if len(names) == 1 else copy
+                lines.append(f"To use your copy instead, name it: {yours.resolve()}")
+    for folder in (Path(word).expanduser() for word in words):
+        if folder.is_dir() and lesson_paths(folder):
+            lines += [
+                f"Left out {path.name}, which is not a numbered lesson. To include it, name it."
+                for path in sorted(folder.glob("*.ipynb"))
+                if not any(map(path.samefile, lessons))
+            ]
+    return lines
 
 
 def _find(word: str) -> list[Path]:

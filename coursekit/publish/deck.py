@@ -10,11 +10,12 @@ from typing import Any
 from urllib.parse import unquote
 
 from nbconvert.filters import strip_ansi
-from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
 from coursekit.publish.cells import HIDDEN_ALT_TEXT, NOT_ATTEMPTED, html_of, slide_type, title_of
-from coursekit.publish.execute import read_notebook
+from coursekit.publish.edition import read_for_publishing
+from coursekit.publish.images import detach_images
 
 _IMAGES = ("image/png", "image/jpeg", "image/svg+xml")
 
@@ -48,13 +49,13 @@ class Deck:
 
 def read_deck(path: Path, other_decks: Collection[str]) -> Deck:
     """`other_decks` names, without a suffix, the notebooks that a link can lead to."""
-    notebook = read_notebook(path)
+    notebook, warnings = read_for_publishing(path)
     if not any(slide_type(cell) == "slide" for cell in notebook.cells):
         raise ValueError(
             f"No cell of {path} starts a slide. In JupyterLab's property inspector, set the "
             "Slide Type of some cells to Slide."
         )
-    slides, step, warnings = [Slide()], 0, []
+    slides, step = [Slide()], 0
     for number, cell in enumerate(notebook.cells, start=1):
         kind = slide_type(cell)
         if kind in ("slide", "subslide") and slides[-1].blocks:
@@ -62,11 +63,10 @@ def read_deck(path: Path, other_decks: Collection[str]) -> Deck:
             step = 0
         if kind == "skip" or not cell.source.strip():
             continue
-        markdown = MarkdownWithMath(_Renderer(path.parent, cell, other_decks))
-        try:
-            pieces = list(_pieces(cell, markdown))
-        except InvalidNotebook as error:
-            raise ValueError(f"Cell {number} of {path} has a {error}. Attach it again.") from None
+        detach_images(
+            cell, lambda _, mime, encoded: f"data:{mime};base64,{''.join(encoded.split())}"
+        )
+        pieces = list(_pieces(cell, MarkdownWithMath(_Renderer(other_decks))))
         warnings += [f"{path.name}, cell {number}: {fault}" for fault in _faults(cell, pieces)]
         if kind == "notes":
             slides[-1].notes += "".join(text for _, text in pieces)
@@ -77,14 +77,8 @@ def read_deck(path: Path, other_decks: Collection[str]) -> Deck:
 
 
 class _Renderer(IPythonRenderer):
-    def __init__(self, folder: Path, cell: NotebookNode, decks: Collection[str]) -> None:
-        super().__init__(
-            escape=False,
-            embed_images=True,
-            exclude_anchor_links=True,
-            path=str(folder),
-            attachments=cell.get("attachments"),
-        )
+    def __init__(self, decks: Collection[str]) -> None:
+        super().__init__(escape=False, exclude_anchor_links=True)
         self.decks = decks
 
     # With these delimiters, a price in a table or in printed output is not taken for a formula.
@@ -94,9 +88,9 @@ class _Renderer(IPythonRenderer):
     def block_math(self, body: str) -> str:
         return rf"\[{self.escape_html(body)}\]"
 
-    def inline_html(self, html: str) -> str:
-        # Embedding closes every tag that it sees, which would empty a <b> or a <kbd>.
-        return super().inline_html(html) if html.startswith("<img") else html
+    def image(self, text: str, url: str, *title: Any, **named: Any) -> str:
+        # A lost attachment has had its warning, and must not stop the deck.
+        return text if url.startswith("attachment:") else super().image(text, url, *title, **named)
 
     def link(self, text: str, url: str, *title: Any, **named: Any) -> str:
         if re.match(r"\w+:", url):
@@ -155,4 +149,5 @@ def _faults(cell: NotebookNode, pieces: list[tuple[str, str]]) -> Iterator[str]:
         yield "its slide shows an error. Mend the cell and run `coursekit refresh` on it."
     for _, text in pieces:
         for source in re.findall(r"""<img[^>]* src=["'](?!data:)([^"']*)""", text):
-            yield f"the image {source} is not in the deck. Put it in the notebook's folder."
+            if cell.cell_type == "code" or "//" in source:
+                yield f"the image {source} is not in the deck. Paste it into a Markdown cell."

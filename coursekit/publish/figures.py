@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nbformat.v4 import new_code_cell
 
+from coursekit.publish.answers import remove_answers
 from coursekit.publish.cells import tagged, title_of
 from coursekit.publish.choose import working_folder
 from coursekit.publish.destination import staging
@@ -65,6 +66,7 @@ def _figure_names(lessons: Sequence[Path]) -> dict[Path, list[str]]:
 def _draw(lesson: Path, folder: Path) -> None:
     """Run a lesson as far as its last figure, with a cell after each figure that saves it."""
     notebook = read_notebook(lesson)
+    remove_answers(notebook, lesson.name)  # or a lab would draw them
     # IPython's `_` misses an object that displays itself, as a Picture does.
     keep = "get_ipython().events.register('post_run_cell', lambda run: _runs.append(run.result))"
     cells = [new_code_cell(f"from {__package__} import figure_files as _files\n_runs = []\n{keep}")]

@@ -1,5 +1,6 @@
 """The course as a static website that works from a folder, with no network."""
 
+import base64
 import html
 import os
 import re
@@ -19,7 +20,9 @@ from coursekit.lessons import lessons_folder
 from coursekit.publish import assets
 from coursekit.publish.cells import HIDDEN_ALT_TEXT, NOT_ATTEMPTED, html_of, remove_speaker_notes
 from coursekit.publish.destination import staging
-from coursekit.publish.execute import WIDGET, read_notebook, write_notebook
+from coursekit.publish.edition import read_for_publishing
+from coursekit.publish.execute import WIDGET, write_notebook
+from coursekit.publish.images import detach_images, outside_code
 from coursekit.publish.reference import reference_pages
 
 _SKELETON = assets.TEMPLATES / "site"
@@ -27,7 +30,7 @@ _RELATIVE_LINK = re.compile(r"(!?)\[([^\[\]]*)\]\((?!\w+:|#)([^)#\s]+)(#[^)\s]*)
 
 
 def write_site(lessons: Sequence[Path], out: Path) -> list[str]:
-    """Build the site from the lessons' stored outputs. Returns Sphinx's warnings."""
+    """Build the site from the lessons' stored outputs. Returns warnings."""
     missing = [name for name in ("sphinx", "myst_nb", "furo") if find_spec(name) is None]
     if missing:
         raise ValueError(
@@ -41,11 +44,10 @@ def write_site(lessons: Sequence[Path], out: Path) -> list[str]:
         source = Path(scratch, "source").resolve()
         shutil.copytree(_SKELETON, source, ignore=shutil.ignore_patterns("__pycache__"))
         assets.copy_mathjax(source / "static")
-        _write_pages(lessons, source, built)
-        return _run_sphinx(source, built)
+        return _write_pages(lessons, source, built) + _run_sphinx(source, built)
 
 
-def _write_pages(lessons: Sequence[Path], source: Path, built: Path) -> None:
+def _write_pages(lessons: Sequence[Path], source: Path, built: Path) -> list[str]:
     """The pages keep the layout of the repository, so that their links to each other hold."""
     glossary = list(lessons_folder().glob("glossary.md"))
     # A checkout has the manual; a wheel has not.
@@ -54,16 +56,28 @@ def _write_pages(lessons: Sequence[Path], source: Path, built: Path) -> None:
     places |= {path: source / "docs" / path.name for path in manual}
     pages = set(places.values())
     (built / "notebooks").mkdir()
+    warnings = []
+
+    def save_image(name: str, mime: str, encoded: str) -> str:
+        # Sphinx looks for a Markdown image among its sources, and leaves an <img> to the browser.
+        for root in (source, built):
+            (root / "notebooks" / "images").mkdir(exist_ok=True)
+            (root / "notebooks" / "images" / name).write_bytes(base64.b64decode(encoded))
+        return f"images/{name}"
+
     for path, place in places.items():
         place.parent.mkdir(exist_ok=True)
         if path.suffix == ".md":
             text = _relink(path.read_text(encoding="utf-8"), path, place, pages)
             place.write_text(text, encoding="utf-8")
             continue
-        notebook = read_notebook(path)
+        notebook, faults = read_for_publishing(path)
+        warnings += faults
         remove_speaker_notes(notebook)
         write_notebook(notebook, built / "notebooks" / path.name)
         _as_page(notebook, path, place, pages)
+        for cell in notebook.cells:
+            detach_images(cell, save_image)
         write_notebook(notebook, place)
     reference = reference_pages()
     for name, text in reference.items():
@@ -77,6 +91,7 @@ def _write_pages(lessons: Sequence[Path], source: Path, built: Path) -> None:
             if names:
                 options = ["```{toctree}", f":caption: {caption}", ":maxdepth: 1", ""]
                 print("", *options, *names, "```", sep="\n", file=index)
+    return warnings
 
 
 def _as_page(notebook: NotebookNode, path: Path, place: Path, pages: Collection[Path]) -> None:
@@ -115,10 +130,7 @@ def _relink(text: str, path: Path, place: Path, pages: Collection[Path]) -> str:
         copy = Path(shutil.copy(path.parent / name, folder))
         return f"![{words}]({folder.name}/{copy.name})"
 
-    # The odd parts are code, in which `a[i](x)` is no link.
-    parts = re.split(r"(```.*?```|(?<!\[)`[^`\n]*`(?!\]))", text, flags=re.DOTALL)
-    parts[::2] = [_RELATIVE_LINK.sub(mend, part) for part in parts[::2]]
-    return "".join(parts)
+    return outside_code(text, lambda prose: _RELATIVE_LINK.sub(mend, prose))
 
 
 def _run_sphinx(source: Path, built: Path) -> list[str]:

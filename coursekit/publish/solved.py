@@ -11,6 +11,7 @@ from coursekit.publish.cells import CORRECT, html_of, remove_speaker_notes, tagg
 from coursekit.publish.choose import working_folder
 from coursekit.publish.destination import staging
 from coursekit.publish.execute import execute, read_notebook, write_notebook
+from coursekit.publish.images import attach_images
 
 
 def write_solved(lessons: Sequence[Path], out: Path) -> None:
@@ -25,6 +26,9 @@ def write_solved(lessons: Sequence[Path], out: Path) -> None:
 def _solved(lesson: Path) -> NotebookNode:
     notebook = read_notebook(lesson)
     remove_speaker_notes(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            attach_images(cell, lesson.parent)
     stubs = [(name, cell) for cell in notebook.cells if (name := tagged(cell, "exercise"))]
     for name, cell in stubs:
         check = cell.source.rstrip().rpartition("\n")[2]

@@ -11,6 +11,7 @@ from publish.notebooks import code, contents, save, text
 from coursekit import exercises
 from coursekit.cli import main
 from coursekit.lessons import lesson_paths, lessons_folder
+from coursekit.publish import assets
 from coursekit.publish.choose import choose_lessons
 from coursekit.publish.destination import staging
 
@@ -123,3 +124,33 @@ def test_a_record_cannot_claim_a_file_outside_its_folder(tmp_path):
     path.write_text(json.dumps(record), encoding="utf-8")
     publish(tmp_path / "out")
     assert (tmp_path / "neighbour").exists()
+
+
+@pytest.mark.parametrize("command", ["slides", "site", "solved", "figures"])
+def test_every_command_names_its_source(command, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("COURSEKIT_HOME", str(tmp_path))
+    monkeypatch.setattr(f"coursekit.publish.{command}.write_{command}", lambda *_, **__: [])
+    mine = save(tmp_path / "my-teaching" / "02_least_squares.ipynb", text("# Mine", "slide"))
+    save(mine.with_name("extra.ipynb"), text("# Extra"))
+    assert main([command, "2", "--out", str(tmp_path / "out")]) == 0
+    said = capsys.readouterr().out
+    assert f"course's own version: {lessons_folder() / mine.name}" in said
+    assert f"name it: {mine}" in said
+    assert main([command, str(mine.parent), "--out", str(tmp_path / "out")]) == 0
+    said = capsys.readouterr().out
+    assert f"Reading {mine}" in said and "Left out extra.ipynb" in said
+    assert "own version" not in said
+
+
+def test_reveal_6_is_found_and_an_unknown_layout_gets_a_remedy(tmp_path, monkeypatch):
+    font = "css/theme/fonts/source-sans-pro/a.woff"
+    for name in ("LICENSE", "dist/reveal.js", "dist/reveal.css", "dist/plugin/notes.js", font):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(name.encode())
+    monkeypatch.setattr(assets, "_installed", lambda *_: tmp_path)
+    assets.copy_reveal(tmp_path / "out")
+    copied = contents(tmp_path / "out")
+    assert copied["reveal/notes.js"] == b"dist/plugin/notes.js" and "font/a.woff" in copied
+    (tmp_path / "dist/plugin/notes.js").unlink()
+    with pytest.raises(ValueError, match="pip install"):
+        assets.copy_reveal(tmp_path / "out")

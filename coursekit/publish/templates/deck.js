@@ -2,6 +2,7 @@
 
 const LARGEST_PERCENT = 115;
 const SMALLEST_PERCENT = 40;
+const SMALLEST_IMAGE = 160;
 
 function overflows(frame) {
   const wide = (part) => part.scrollWidth > part.clientWidth + 1;
@@ -14,7 +15,11 @@ function fit(frame) {
     const lengths = code.textContent.split("\n").map((line) => line.length);
     code.style.setProperty("--columns", Math.max(1, ...lengths));
   }
-  let percent = frame.querySelector(".picture") ? 100 : LARGEST_PERCENT;
+  // An image in the prose gives way before the type does.
+  let height = frame.clientHeight;
+  do frame.style.setProperty("--image-height", `${height}px`);
+  while (frame.querySelector(".prose img") && overflows(frame) && (height -= 10) >= SMALLEST_IMAGE);
+  let percent = frame.querySelector("img") ? 100 : LARGEST_PERCENT;
   do frame.style.fontSize = `${percent}%`;
   while (overflows(frame) && (percent -= 3) >= SMALLEST_PERCENT);
   if (percent < 100) frame.dataset.shrunk = percent; // tells a checker that the slide is too full
@@ -23,6 +28,7 @@ function fit(frame) {
 async function start() {
   document.body.classList.add("measuring");
   await Promise.allSettled([...document.fonts].map((font) => font.load()));
+  await Promise.allSettled([...document.images].map((image) => image.decode()));
   await MathJax.startup.defaultPageReady();
   // The speaker view lacks the style that hides this copy of each formula.
   for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();

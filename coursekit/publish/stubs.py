@@ -1,0 +1,133 @@
+"""Read an exercise cell's code: is it answered, and what did it look like before?"""
+
+import ast
+import re
+from collections.abc import Iterator
+
+_CHECK = re.compile(r"""^exercises\.check\(\s*["']?(\w+)""", flags=re.MULTILINE)
+
+
+def checked_name(source: str) -> str | None:
+    """The exercise that this code checks."""
+    found = _CHECK.findall(source)
+    return found[-1] if found else None
+
+
+def answer_name(source: str, exercise: str) -> str:
+    """The variable or function that holds the answer: `x` in `exercises.check("name", x)`."""
+    found = re.search(rf"""check\(\s*["']{exercise}["']\s*,\s*([^\W\d]\w*)\s*\)""", source)
+    return found[1] if found and definitions(source, found[1]) else exercise
+
+
+def definitions(source: str, name: str) -> list[ast.stmt]:
+    """The top-level statements that define or assign `name`."""
+    return [statement for statement in _statements(source) if name in _bound(statement)]
+
+
+def is_open(source: str, name: str) -> bool:
+    """Whether `name` still waits for its answer, with a `...` to fill in."""
+    found = definitions(source, name)
+    return bool(found) and _parses(source) and all(map(_has_gap, found))
+
+
+def stub_from(source: str, exercise: str) -> str:
+    """The cell without its answer or working: imports, declarations, signature and docstring."""
+    name, lines, statements = answer_name(source, exercise), source.split("\n"), _statements(source)
+    answers = definitions(source, name)
+    declarations = [s for s in statements if _text(lines, s).startswith("exercises.add")]
+    start = declarations[-1].end_lineno or 0 if declarations else 0
+    kept = ["\n".join(lines[:start])] if start else []
+    kept += [
+        _text(lines, statement)
+        for statement in statements
+        if isinstance(statement, ast.Import | ast.ImportFrom) and statement.lineno > start
+    ]
+    check = f'exercises.check("{exercise}", {name})'
+    if answers and isinstance(function := answers[-1], ast.FunctionDef):
+        docstring = _docstring(source, function)
+        body = "".join(f"    {line}\n" for line in (docstring, "...") if line)
+        stub = f"def {name}({ast.unparse(function.args)}):\n{body}\n"
+        check = f"exercises.check({name})" if name == exercise else check
+    else:
+        stub = f"{name} = ...\n"
+    return "\n\n".join([*kept, f"{stub}\n{check}" if checked_name(source) else stub.rstrip()])
+
+
+def with_docstring_of(source: str, stub: str, name: str) -> str:
+    """`stub`, with the docstring that `source` gives the function: it may have been reworded."""
+    old, new = (
+        _docstring(code, found[-1]) if (found := definitions(code, name)) else ""
+        for code in (stub, source)
+    )
+    return stub.replace(old, new, 1) if old and new else stub
+
+
+def names_in(source: str) -> tuple[set[str], set[str], set[str]]:
+    """The names that a cell reads, those that it defines, and those whose value it may change."""
+    if not _parses(source):  # a magic, such as %timeit
+        return set(re.findall(r"\w+", source)), set(), set(re.findall(r"(\w+)\s*=", source))
+    tree = ast.parse(source)
+    read = {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    defined = {name for statement in tree.body for name in _bound(statement)}
+    changed = {
+        node.value.id
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute | ast.Subscript)
+        and isinstance(node.value, ast.Name)
+        and (
+            isinstance(node.ctx, ast.Store)
+            or getattr(node, "attr", "") in ("append", "extend", "update", "add", "fit")
+        )
+    }
+    return read, defined, changed - {"exercises", "np"}
+
+
+def _parses(source: str) -> bool:
+    try:
+        ast.parse(source)
+    except (SyntaxError, ValueError):
+        return False
+    return True
+
+
+def _statements(source: str) -> list[ast.stmt]:
+    """Of a half-typed answer, the part that is Python."""
+    lines = source.split("\n")
+    for end in range(len(lines), 0, -1):
+        for ending in ("", "\n    ..."):
+            if _parses(code := "\n".join(lines[:end]) + ending):
+                return ast.parse(code).body
+    return []
+
+
+def _text(lines: list[str], statement: ast.stmt) -> str:
+    return "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
+
+
+def _docstring(source: str, function: ast.stmt) -> str:
+    if not isinstance(function, ast.FunctionDef) or not ast.get_docstring(function):
+        return ""
+    return ast.get_source_segment(source, function.body[0]) or ""
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        yield node.name
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        yield node.id
+    elif not isinstance(node, ast.comprehension):
+        for child in ast.iter_child_nodes(node):
+            yield from _bound(child)
+
+
+def _has_gap(node: ast.AST) -> bool:
+    """A `...` left beside a typed answer is no gap, and neither is the one in `X[..., 0]`."""
+    if isinstance(node, ast.Constant):
+        return node.value is ...
+    if isinstance(node, ast.Subscript):
+        return False
+    if isinstance(block := getattr(node, "body", None), list):
+        code = [s for s in block if not isinstance(getattr(s, "value", None), ast.Constant)]
+        values = [s for s in block if not isinstance(s, ast.Expr)]
+        return any(map(_has_gap, values if code or values else block))
+    return any(map(_has_gap, ast.iter_child_nodes(node)))
