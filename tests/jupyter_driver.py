@@ -91,12 +91,12 @@ class LabDriver:
     def view(self, expression):
         """Evaluate JavaScript in which `view` is the lab's view."""
         return self.canvas.evaluate(
-            f"canvas => (view => {expression})(canvas.parentNode.parentNode.labView)"
+            f"canvas => (view => {expression})(canvas.closest('.ck-lab').labView)"
         )
 
     def settle(self):
         for _ in range(1200):
-            if not self.view("view.outbox.busy || view.playing"):
+            if not self.view("view.outbox.busy || view.stepper?.playing"):
                 return
             self.page.wait_for_timeout(50)
         raise AssertionError("The lab never finished drawing")

@@ -1,1 +1,28 @@
 """Interactive pictures: a state, its controls, and the scene that they give."""
+
+from coursekit.labs.controls import ladder, menu, slider, switch
+from coursekit.labs.lab import CannotDraw, Lab
+from coursekit.labs.state import State
+from coursekit.plots.marks import boundary, regions
+from coursekit.plots.scene import Area, Arrows, Dots, Handle, Line, Panel, Points, Scene, Text
+
+__all__ = [
+    "Area",
+    "Arrows",
+    "CannotDraw",
+    "Dots",
+    "Handle",
+    "Lab",
+    "Line",
+    "Panel",
+    "Points",
+    "Scene",
+    "State",
+    "Text",
+    "boundary",
+    "ladder",
+    "menu",
+    "regions",
+    "slider",
+    "switch",
+]

@@ -1,24 +1,23 @@
-"""A lab: a pure function from state to scene, wired to controls and a canvas."""
+"""A lab: a pure function from state to scene, and its controls. Any host can show it."""
 
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import ipywidgets
 import numpy as np
-from IPython import get_ipython
 
-from coursekit.labs.canvas import Canvas, encode_panel
+from coursekit._text import say
+from coursekit.labs.controls import Control
+from coursekit.labs.frame import encode
 from coursekit.labs.state import END, State, after
 from coursekit.plots.marks import panel_around
-from coursekit.plots.render import render
 from coursekit.plots.scene import Handle, Mark, Panel, Points, Scene
 from coursekit.student_code import StudentError, is_stub
 
-# Running a cell again closes the lab that it made before.
-_open_labs: dict[tuple[str | None, str], "Lab"] = {}
+if TYPE_CHECKING:
+    from coursekit.labs.widget import LabWidget
 
 
 class CannotDraw(Exception):
@@ -32,27 +31,29 @@ def yours_or_ours(
     if function is None:
         return ours, ""
     if not callable(function):
-        raise ValueError("Give the lab the function itself: its name, with no brackets after it.")
+        raise ValueError(
+            say("Give the lab the function itself: its name, with no brackets after it.")
+        )
     name = getattr(function, "__name__", "function")
     if is_stub(function):
-        return ours, f"Running the course's version until you write {name} and run this cell again."
-    return function, f"Running your {name}."
+        return ours, say(
+            "Running the course's version until you write {name} and run this cell again.",
+            name=name,
+        )
+    return function, say("Running your {name}.", name=name)
 
 
-def _running_cell() -> str | None:
-    kernel = getattr(get_ipython(), "kernel", None)
-    return kernel.get_parent().get("metadata", {}).get("cellId") if kernel else None
-
-
-class Lab(ipywidgets.VBox):
+class Lab:
     """Shows `draw(state)`, and draws it again after every gesture or change of a control.
+
+    A host passes the view's events to `handle`, and then gives the view `frame`.
 
     Parameters
     ----------
     title : names the lab to screen readers and in the notebook's text output.
     draw : the scene for a state. It may raise CannotDraw.
     start : the data, handles and step that the lab opens with.
-    controls : widgets from `controls`, under the names that `draw` reads them by.
+    controls : sliders, menus and switches, under the names that `draw` reads them by.
     stepped : adds Step, Play and Reset. `draw` shows step `min(state.step, last_step)`.
     note : a line that stays under the picture, such as whose function is running.
     """
@@ -62,51 +63,44 @@ class Lab(ipywidgets.VBox):
         title: str,
         draw: Callable[[State], Scene],
         start: State | None = None,
-        controls: Mapping[str, ipywidgets.Widget] | None = None,
+        controls: Mapping[str, Control] | None = None,
         stepped: bool = False,
         note: str = "",
     ) -> None:
         self.title, self.draw, self.stepped, self.note = title, draw, stepped, note
         self.controls = dict(controls or {})
+        for name, control in self.controls.items():
+            if not isinstance(control, Control):
+                sentence = "Make the control “{name}” with slider, ladder, menu or switch."
+                raise TypeError(say(sentence, name=name))
+            control.watchers.append(self._on_control)
         self.start = self.state = replace(start or State(), values=self._values())
         self.scene = Scene([panel_around(self.start.X if len(self.start.X) else np.eye(2))], title)
         self.problem: Exception | None = None
-        self.canvas = Canvas()
-        self._row = ipywidgets.Box(list(self.controls.values()), _dom_classes=["ck-controls"])
+        self._widget: LabWidget | None = None
         self._frames = 0
-        self._step_was_chosen = False
-        super().__init__([self._row, self.canvas], _dom_classes=["ck-lab"])
-
-        self._key = (_running_cell(), title)
-        if self._key in _open_labs:
-            _open_labs[self._key].close()
-        _open_labs[self._key] = self
-        self.canvas.on_msg(self._on_message)
-        for control in self.controls.values():
-            control.observe(self._on_control, "value")
+        self._step_was_chosen = self._handling = False
         self._redraw()
 
     def handle(self, *events: Mapping[str, Any]) -> None:
-        """Apply gestures from the canvas, then draw once."""
-        for event in events:
-            if event["type"] == "restore":
-                self.state = self.start
-                for name, control in self.controls.items():
-                    control.value = self.start[name]
-                self._step_was_chosen = False
-            elif event["type"] == "seek":
-                at_the_end = 0 < self.scene.last_step <= event["step"]
-                self.state = after(self.state, {**event, "step": END} if at_the_end else event)
-                self._step_was_chosen = True
-            else:
-                self.state = after(self.state, event)
-                # A lab may open mid-run for its picture, where most edits would change nothing.
-                if self.stepped and not self._step_was_chosen and event["type"] != "select":
-                    self.state = replace(self.state, step=END)
-        self._redraw()
+        """Apply events from the view, then draw once."""
+        self._handling = True
+        try:
+            for event in events:
+                self._apply(event)
+        finally:
+            self._handling = False
+            self._redraw()
+
+    @property
+    def frame(self) -> dict[str, Any]:
+        """What the view draws, as JSON. The count makes even an unchanged answer a new one."""
+        return {"count": self._frames, **encode(self)}
 
     def save(self, path: str | Path) -> None:
         """Write what the lab shows now to a .png or .svg file."""
+        from coursekit.plots.render import render
+
         render(self.scene).save(path)
 
     @property
@@ -114,34 +108,44 @@ class Lab(ipywidgets.VBox):
         return self.scene.alt
 
     def close(self) -> None:
-        """Release every widget and callback of the lab."""
-        if self.comm is None or not hasattr(self, "_key"):
-            return
-        _open_labs.pop(self._key, None)
-        self.canvas.on_msg(self._on_message, remove=True)
+        """Release the lab's widget and its hold on the controls."""
         for control in self.controls.values():
-            control.unobserve(self._on_control, "value")
-        for widget in (*self.controls.values(), self._row, self.canvas):
-            for part in (getattr(widget, "style", None), widget.layout, widget):
-                if part is not None:
-                    part.close()
-        self.layout.close()
-        super().close()
+            control.watchers = [call for call in control.watchers if call != self._on_control]
+        if self._widget is not None:
+            self._widget.release()
+            self._widget = None
+
+    def _apply(self, event: Mapping[str, Any]) -> None:
+        if event["type"] == "restore":
+            self.state, self._step_was_chosen = self.start, False
+            for name, control in self.controls.items():
+                control.value = self.start[name]
+        elif event["type"] == "set":
+            control = self.controls[event["target"]]
+            control.value = control.values[event["index"]]
+        elif event["type"] == "seek":
+            at_the_end = 0 < self.scene.last_step <= event["step"]
+            self.state = after(self.state, {**event, "step": END} if at_the_end else event)
+            self._step_was_chosen = True
+        else:
+            self.state = after(self.state, event)
+            # A lab may open mid-run for its picture, where most edits would change nothing.
+            if self.stepped and not self._step_was_chosen and event["type"] != "select":
+                self.state = replace(self.state, step=END)
 
     def _values(self) -> dict[str, Any]:
         return {name: control.value for name, control in self.controls.items()}
 
-    def _on_message(self, canvas: Canvas, content: Mapping[str, Any], buffers: Any) -> None:
-        self.handle(*content["events"])
-
-    def _on_control(self, change: Any) -> None:
+    def _on_control(self) -> None:
         self.state = replace(self.state, values=self._values())
-        self._redraw()
+        if not self._handling:
+            self._redraw()
 
     def _current_scene(self) -> Scene:
         for index, name in enumerate(self.state.names):
             if index not in self.state.classes:
-                raise CannotDraw(f"The class “{name}” has no points. Add one, or relabel one.")
+                sentence = "The class “{name}” has no points. Add one, or relabel one."
+                raise CannotDraw(say(sentence, name=name))
         # A warning in a callback would go to a log that nobody reads.
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always")
@@ -173,30 +177,21 @@ class Lab(ipywidgets.VBox):
             self.scene, self.problem = self._current_scene(), None
         except Exception as error:
             expected = isinstance(error, CannotDraw | StudentError)
-            message = str(error) if expected else f"No picture here: {error}"
+            message = str(error) if expected else say("No picture here: {error}", error=error)
             self.scene, self.problem = self._scene_without_model(message.replace("`", "")), error
         self._frames += 1
-        self.canvas.frame = {
-            "count": self._frames,  # the view waits for an answer, even an unchanged one
-            "title": self.title,
-            "alt": self.scene.alt,
-            "panels": [encode_panel(panel) for panel in self.scene.panels],
-            "readouts": list(self.scene.readouts.items()),
-            "message": self.scene.message,
-            "problem": self.problem is not None,
-            "note": self.note,
-            "names": [str(name) for name in self.state.names],
-            "selected": self.state.selected,
-            "stepped": self.stepped,
-            "step": int(min(self.state.step, self.scene.last_step)),
-            "lastStep": int(self.scene.last_step),
-        }
+        if self._widget is not None:
+            self._widget.show(self.frame)
 
     def __repr__(self) -> str:
         return f"Lab: {self.title}"
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+        from coursekit.labs.widget import LabWidget
+        from coursekit.plots.render import render
+
+        self._widget = self._widget or LabWidget(self)
+        live, _ = self._widget._repr_mimebundle_(**options) or ({}, {})
         # Wherever no kernel is running (GitHub, exports), the picture stands in for the widget.
         data, metadata = render(self.scene).bundle()
-        text = f"{self!r}. {self.alt}"
-        return {**super()._repr_mimebundle_(**options), **data, "text/plain": text}, metadata
+        return {**live, **data, "text/plain": f"{self!r}. {self.alt}"}, metadata

@@ -1,11 +1,11 @@
 """From mathematics to marks: boundaries, class regions, probability shading, level curves."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import contourpy
 import numpy as np
-from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike
 
 from coursekit._types import Array
@@ -25,6 +25,26 @@ def panel_around(
     return Panel(xlim, ylim, xlabel, ylabel, **options)
 
 
+def ticks(panel: Panel) -> list[dict[float, str]]:
+    """The labelled positions on the x axis and on the y axis."""
+
+    def choose(limits: tuple[float, float]) -> dict[float, str]:
+        low, high = sorted(map(float, limits))
+        power = math.floor(math.log10((high - low) / 6))
+        step = next(s for m in (1, 2, 5, 10, 20) if (s := m * 10.0**power) >= (high - low) / 6)
+        counts = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+        values = [round(count * step, -power) + 0.0 for count in counts]
+        return {value: f"{value:g}".replace("-", "−") for value in values}
+
+    axes = [(panel.xticks, panel.xlim), (panel.yticks, panel.ylim)]
+    return [choose(limits) if given is None else dict(given) for given, limits in axes]
+
+
+def rows(xy: ArrayLike) -> Array:
+    """One point or many, as an (m, 2) array."""
+    return np.asarray(xy, dtype=float).reshape(-1, 2)
+
+
 def joined(paths: Sequence[ArrayLike]) -> Array:
     """Several paths as the `xy` of one Line or Area."""
     parts = [part for path in paths for part in (np.asarray(path, dtype=float), PEN_UP)]
@@ -33,8 +53,8 @@ def joined(paths: Sequence[ArrayLike]) -> Array:
 
 def split_paths(xy: ArrayLike) -> list[Array]:
     """The reverse of `joined`: the runs of finite rows."""
-    xy = np.asarray(xy, dtype=float).reshape(-1, 2)
-    finite = np.isfinite(xy).all(axis=1)
+    xy = rows(xy)
+    finite = np.isfinite(xy[:, 0]) & np.isfinite(xy[:, 1])
     runs = np.split(np.arange(len(xy)), np.flatnonzero(np.diff(finite)) + 1)
     return [xy[run] for run in runs if len(run) and finite[run[0]]]
 
@@ -128,7 +148,7 @@ def probability_shade(probabilities: Array) -> Shade:
     if probabilities.ndim == 2:
         probabilities = np.stack([1 - probabilities, probabilities], axis=-1)
     ranked = np.sort(probabilities, axis=-1)
-    colors = np.array([to_rgb(COLORS[name]) for name in CLASS_COLORS])
+    colors = np.array([list(bytes.fromhex(COLORS[name][1:])) for name in CLASS_COLORS]) / 255
     opacity = 0.38 * (ranked[..., -1] - ranked[..., -2])
     return Shade(np.dstack([colors[probabilities.argmax(axis=-1)], opacity]))
 

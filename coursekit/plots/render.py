@@ -10,10 +10,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, PathPatch
 from matplotlib.path import Path
 from matplotlib.patheffects import withStroke
-from matplotlib.ticker import MaxNLocator
 
-from coursekit._types import Array
-from coursekit.plots.marks import class_indices, split_paths
+from coursekit.plots.marks import class_indices, rows, split_paths, ticks
 from coursekit.plots.picture import Picture, new_figure
 from coursekit.plots.scene import (
     Area,
@@ -29,22 +27,6 @@ from coursekit.plots.scene import (
     Text,
 )
 from coursekit.plots.style import CLASS_COLORS, CLASS_MARKERS, COLORS, DASHES, styled
-
-
-def rows(xy: Any) -> Array:
-    return np.asarray(xy, dtype=float).reshape(-1, 2)
-
-
-def ticks(panel: Panel) -> list[dict[float, str]]:
-    """The labelled positions on the x axis and on the y axis."""
-
-    def choose(low: float, high: float) -> dict[float, str]:
-        values = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
-        inside = [round(float(value), 10) + 0.0 for value in values if low <= value <= high]
-        return {value: f"{value:g}".replace("-", "−") for value in inside}
-
-    axes = [(panel.xticks, panel.xlim), (panel.yticks, panel.ylim)]
-    return [choose(*limits) if given is None else dict(given) for given, limits in axes]
 
 
 def _draw_mark(axes: Axes, panel: Panel, mark: Mark, layer: float) -> None:
@@ -92,7 +74,7 @@ def _draw_mark(axes: Axes, panel: Panel, mark: Mark, layer: float) -> None:
             text.set(color=color, zorder=layer, path_effects=[halo], clip_on=True)
         case Handle():
             look = {"color": COLORS["purple"], "markersize": 13, "markeredgecolor": "white"}
-            axes.plot(*rows(mark.xy).T, "P", zorder=layer, label=mark.name, **look)
+            axes.plot(*rows(mark.xy).T, "P", zorder=layer, label=mark.label or mark.name, **look)
 
 
 def draw_panel(axes: Axes, panel: Panel) -> None:

@@ -4,12 +4,14 @@ Coordinates are in the units of the panel's axes. Colours are names from `style.
 A mark with a `label` appears in the legend.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from numpy.typing import ArrayLike
 
+from coursekit._text import say
 from coursekit._types import Array
 
 
@@ -89,10 +91,14 @@ class Text:
 
 @dataclass(frozen=True)
 class Handle:
-    """Something to drag that is not an example. The lab keeps its position under `name`."""
+    """Something to drag that is not an example. The lab keeps its position under `name`.
+
+    The legend shows `label`, or else the name.
+    """
 
     xy: ArrayLike
     name: str
+    label: str = ""
 
 
 Mark = Points | Dots | Line | Area | Arrows | Shade | Text | Handle
@@ -115,6 +121,10 @@ class Panel:
     xticks: Mapping[float, str] | None = None
     yticks: Mapping[float, str] | None = None
     marks: Sequence[Mark] = ()
+
+    def __post_init__(self) -> None:
+        if not all(0 < abs(high - low) < math.inf for low, high in (self.xlim, self.ylim)):
+            raise ValueError(say("Each axis of a panel needs two different, finite limits."))
 
     def showing(self, *marks: Mark, title: str | None = None) -> "Panel":
         """The same axes with these marks."""

@@ -1,10 +1,11 @@
 """One look for every figure and lab: colours, marker shapes and type sizes."""
 
-from typing import Any, SupportsFloat
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, SupportsFloat, TypeVar
 
-from matplotlib import rc_context
-from matplotlib.font_manager import get_font_names
-from matplotlib.rcsetup import cycler
+P = ParamSpec("P")
+T = TypeVar("T")
 
 # (on a light page, on a dark page). The hues follow Okabe and Ito's colour-blind-safe set.
 PALETTE = {
@@ -28,14 +29,14 @@ DASHES = {"solid": "-", "dashed": "--", "dotted": ":"}
 _CHINESE_FONTS = {"Microsoft YaHei", "PingFang SC", "Arial Unicode MS", "Noto Sans CJK JP"}
 
 RC: Any = {
-    "font.family": ["DejaVu Sans", *sorted(_CHINESE_FONTS & set(get_font_names()))],
+    "font.family": ["DejaVu Sans"],
     "font.size": 12,
     "axes.titlesize": 13,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": COLORS["grey"],
     "axes.facecolor": "white",
-    "axes.prop_cycle": cycler(color=[COLORS[name] for name in PALETTE if name != "faint"]),
+    "axes.prop_cycle": f"cycler(color={[COLORS[name] for name in PALETTE if name != 'faint']})",
     "figure.facecolor": "white",
     "legend.frameon": False,
     "legend.fontsize": 11.5,
@@ -45,8 +46,25 @@ RC: Any = {
     "svg.hashsalt": "coursekit",  # the same ids, and so the same file, on every run
 }
 
-# A decorator for functions that draw. It leaves the student's own matplotlib settings alone.
-styled = rc_context(RC)
+
+def styled(draw: Callable[P, T]) -> Callable[P, T]:
+    """For functions that draw with matplotlib. It leaves the student's own settings alone."""
+
+    @wraps(draw)
+    def in_style(*args: P.args, **options: P.kwargs) -> T:
+        from matplotlib import font_manager, rc_context
+
+        chinese = sorted(_CHINESE_FONTS & set(font_manager.get_font_names()))
+        with rc_context(RC | {"font.family": RC["font.family"] + chinese}):
+            return draw(*args, **options)
+
+    return in_style
+
+
+def shorten(text: object, most: int) -> str:
+    """A name in at most `most` characters, with an ellipsis where it was cut."""
+    whole = str(text)
+    return whole if len(whole) <= most else whole[: most - 1].rstrip() + "…"
 
 
 def number(value: SupportsFloat, digits: int = 2) -> str:

@@ -46,8 +46,11 @@ def execute(notebook: NotebookNode, name: str, folder: Path | None = None) -> No
     notebook.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            if WIDGET in output.get("data", {}):
-                output.data[WIDGET]["model_id"] = "0" * 32  # random otherwise: noise in every diff
+            data = output.get("data", {})
+            if "image/png" in data:
+                data.pop(WIDGET, None)  # Jupyter would prefer the dead widget to the picture
+            elif WIDGET in data:
+                data[WIDGET]["model_id"] = "0" * 32  # random otherwise: noise in every diff
 
 
 def refresh(path: Path) -> None:

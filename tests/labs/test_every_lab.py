@@ -34,16 +34,11 @@ def assert_sound(lab):
         raise lab.problem
     assert "encountered in" not in lab.scene.message  # NumPy's words, not advice
     assert not any("nan" in value.split() for value in lab.scene.readouts.values())
-    json.dumps(lab.canvas.frame, allow_nan=False)
+    json.dumps(lab.frame, allow_nan=False)
 
 
 def extremes(control):
-    if hasattr(control, "max"):
-        return [control.min, control.max]
-    if hasattr(control, "options"):
-        values = [option[1] if isinstance(option, tuple) else option for option in control.options]
-        return [values[0], values[-1]] if "Slider" in type(control).__name__ else values
-    return [False, True] if isinstance(control.value, bool) else [control.value]
+    return [control.values[0], control.values[-1]] if control.kind == "slider" else control.values
 
 
 def draggable(lab):
@@ -71,14 +66,14 @@ def test_each_control_at_its_extremes_alone_and_together(lab):
 
 
 def test_dragging_into_every_corner_and_starting_over(lab):
-    before = lab.canvas.frame["panels"]
+    before = lab.frame["panels"]
     for panel, target in list(draggable(lab)):
         for xy in [*itertools.product(panel.xlim, panel.ylim), (0.0, 0.0)]:
             lab.handle({"type": "move", "target": target, "xy": list(xy)})
             assert_sound(lab)
-            assert lab.canvas.frame["panels"] != before or xy == (0.0, 0.0)
+            assert lab.frame["panels"] != before or xy == (0.0, 0.0)
     lab.handle({"type": "restore"})
-    assert lab.canvas.frame["panels"] == before
+    assert lab.frame["panels"] == before
 
 
 def test_degenerate_data_gives_a_picture_or_a_message(lab):

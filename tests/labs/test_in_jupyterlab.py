@@ -99,7 +99,7 @@ def test_the_keyboard_does_it_all_and_the_notebook_ignores_it(lab):
 def test_a_burst_of_moves_leaves_no_backlog_and_the_page_holds_still(lab):
     box, frames = lab.root.bounding_box(), lab.view("view.frame.count")
     lab.view(
-        """[...Array(100).keys()].forEach(i => view.moveTo(
+        """[...Array(100).keys()].forEach(i => view.gestures.moveTo(
             view.items()[1], view.boxes[0].toPixels([3 - 0.05 * (i + 1), 1])))"""
     )
     lab.settle()

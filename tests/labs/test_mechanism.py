@@ -1,4 +1,7 @@
 import gc
+import json
+import subprocess
+import sys
 import warnings
 
 import numpy as np
@@ -9,12 +12,15 @@ from hypothesis.extra.numpy import arrays
 from ipywidgets.widgets.widget import _instances
 from matplotlib.figure import Figure
 from matplotlib.path import Path
+from matplotlib.ticker import MaxNLocator
 
+from coursekit import labs
 from coursekit.labs.lab import Lab
 from coursekit.lessons.perceptron import labs as perceptron
-from coursekit.plots.marks import boundary, curved_regions, on_grid, regions, split_paths
+from coursekit.plots.marks import boundary, curved_regions, on_grid, regions, split_paths, ticks
 from coursekit.plots.render import show
 from coursekit.plots.scene import Panel, Scene, Text
+from coursekit.plots.style import shorten
 
 PANEL = Panel((-3, 2), (-1, 4))
 PROBES = np.random.default_rng(0).uniform((-3, -1), (2, 4), (200, 2))
@@ -69,7 +75,7 @@ def test_moves_and_reruns_leave_no_widget_figure_or_callback_behind():
     for x in np.linspace(-1, 1, 100):
         lab.handle({"type": "move", "target": "start", "xy": [x, 1]})
     assert census() == before
-    assert len(lab.canvas._msg_callbacks.callbacks) == 1
+    assert len(lab._widget._msg_callbacks.callbacks) == 1
 
 
 def test_a_warning_and_a_crash_both_become_the_labs_message():
@@ -78,7 +84,7 @@ def test_a_warning_and_a_crash_both_become_the_labs_message():
         return Scene([PANEL], "Empty axes.")
 
     assert Lab("warns", warns).scene.message == "Lower the learning rate."
-    assert "division by zero" in Lab("crashes", lambda state: 1 / 0).canvas.frame["message"]
+    assert "division by zero" in Lab("crashes", lambda state: 1 / 0).frame["message"]
 
 
 def test_a_gesture_on_a_removed_row_is_harmless():
@@ -86,3 +92,88 @@ def test_a_gesture_on_a_removed_row_is_harmless():
     last = len(lab.state.X) - 1
     lab.handle({"type": "remove", "target": last}, {"type": "relabel", "target": last})
     assert (lab.state.classes == lab.start.classes[:-1]).all()
+
+
+ONE_IMPORT = """
+import json, sys
+sys.modules.update(dict.fromkeys(
+    ["scipy", "matplotlib", "pandas", "sklearn", "PIL", "IPython", "ipywidgets", "anywidget"]))
+from coursekit import labs
+
+plane = labs.Panel((-3, 3), (-3, 3))
+def draw(state):
+    theta = [state["b"], 1, 0]
+    marks = [*labs.regions(plane, theta), labs.boundary(plane, theta), state.points()]
+    return labs.Scene([plane.showing(*marks)], "A line.")
+
+start = labs.State([[-1, 0], [1, 1]], [0, 1], ("no", "yes"))
+lab = labs.Lab("A line", draw, start, {"b": labs.slider("bias", -2, 2, 0, 0.5)})
+lab.handle({"type": "set", "target": "b", "index": 0}, {"type": "move", "target": 1, "xy": [2, 2]})
+print(json.dumps(lab.frame))
+"""
+
+
+def test_a_lab_needs_one_import_and_only_numpy_and_contourpy():
+    frame = json.loads(subprocess.check_output([sys.executable, "-c", ONE_IMPORT]))
+    *_, line, points = frame["panels"][0]["marks"]
+    assert [x for x, _ in line["xy"][0]] == [2, 2] and points["xy"] == [[-1, 0], [2, 2]]
+    assert frame["controls"][0]["shown"] == "−2"
+
+
+def echo(**controls):
+    """A lab of these controls, and the list of the values that it has been drawn with."""
+    drawn = []
+    return Lab(
+        "echo", lambda s: drawn.append(s.values) or Scene([PANEL], ""), None, controls
+    ), drawn
+
+
+def test_a_menu_goes_by_place_so_its_value_may_be_none():
+    lab, drawn = echo(batch=labs.menu("batch", {"four": 4, "all": None}), on=labs.switch("on"))
+    lab.handle(*({"type": "set", "target": name, "index": 1} for name in lab.controls))
+    assert [control["index"] for control in lab.frame["controls"]] == [1, 1]
+    lab.handle({"type": "restore"})
+    assert drawn == [{"batch": 4, "on": False}, {"batch": None, "on": True}, drawn[0]]
+
+
+def test_assigning_to_a_control_redraws_until_the_lab_is_closed():
+    lab, drawn = echo(rate=labs.slider("rate", 0, 0.6, 0, 0.05), n=labs.slider("n", 1, 9, 4, 2))
+    assert lab.controls["rate"].values == tuple(i / 20 for i in range(13))
+    lab.controls["rate"].value = 0.33
+    lab.controls["n"].value = 99
+    assert [control["index"] for control in lab.frame["controls"]] == [7, 4]
+    lab.close()
+    lab.controls["n"].value = 1
+    assert drawn[1:] == [{"rate": 0.33, "n": 4}, {"rate": 0.33, "n": 9}]
+
+
+@pytest.mark.parametrize(
+    ("make", "advice"),
+    [
+        (lambda: labs.slider("a", 1, 0, 0, 1), "low ≤ high"),
+        (lambda: labs.slider("a", 0, 1, 0, 0), "a step above 0"),
+        (lambda: labs.ladder("a", [1, 3], 2), r"Choose from \[1, 3\]"),
+        (lambda: labs.menu("a", []), "some values"),
+        (lambda: echo(a=(0, 1)), "slider, ladder, menu or switch"),
+        (lambda: Panel((1, 1), (0, 1)), "two different, finite limits"),
+    ],
+)
+def test_a_wrongly_made_part_says_what_it_needs(make, advice):
+    with pytest.raises((ValueError, TypeError), match=advice):
+        make()
+
+
+@given(st.integers(-500, 500), st.integers(1, 900), st.integers(-4, 4))
+def test_ticks_are_where_matplotlib_puts_them(start, length, power):
+    low, high = (start + 0.317) * 10.0**power, (start + length + 0.433) * 10.0**power
+    theirs = MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(low, high)
+    ours = list(ticks(Panel((low, high), (0, 1)))[0])
+    assert ours == pytest.approx([tick for tick in theirs if low <= tick <= high])
+
+
+def test_a_cut_name_ends_in_an_ellipsis():
+    assert [shorten("bill length", most) for most in (11, 10, 6)] == [
+        "bill length",
+        "bill leng…",
+        "bill…",
+    ]

@@ -51,15 +51,15 @@ def test_dragging_a_point_on_a_slide_moves_the_boundary(page):
 
 
 def test_a_slider_keeps_the_arrow_keys_and_space_still_turns_the_page(page):
-    slide = slide_with(page, ".widget-slider")
-    here, slider = slide.get_attribute("id"), slide.locator(".noUi-handle").first
+    slide = slide_with(page, ".ck-slider")
+    here, slider = slide.get_attribute("id"), slide.get_by_role("slider").first
     page.wait_for_timeout(600)  # RISE selects the slide's code cell after 450 ms
-    before = float(slider.get_attribute("aria-valuenow"))
+    before = float(slider.input_value())
     slider.focus()
     for _ in range(8):
         page.keyboard.press("ArrowRight")
     assert page.locator(CURRENT).get_attribute("id") == here
-    assert float(slider.get_attribute("aria-valuenow")) > before
+    assert float(slider.input_value()) > before
     page.keyboard.press("Space")
     assert page.locator(CURRENT).get_attribute("id") != here
 

@@ -8,32 +8,6 @@ const SHAPES = [
   [[0, -1.3], [1.3, 0], [0, 1.3], [-1.3, 0]],
 ];
 
-// Where each panel's axes lie, with the maps between data and pixels.
-function layOut(pen, panels, width, height, em) {
-  const share = width / panels.length;
-  return panels.map((panel, index) => {
-    const [[x0, x1], [y0, y1]] = [panel.xlim, panel.ylim];
-    // Whole steps of 2 em, so that the axes hold still when a tick label changes a little.
-    const widest = Math.max(em, ...panel.yticks.map(([, text]) => pen.measureText(text).width));
-    const gutter = 2 * em * Math.ceil(widest / (2 * em)) + (panel.ylabel ? 2 : 0.8) * em;
-    let [w, h] = [Math.max(share - gutter - em, em), height - 4.8 * em];
-    if (panel.equal) {
-      const scale = Math.min(w / (x1 - x0), h / (y1 - y0));
-      [w, h] = [scale * (x1 - x0), scale * (y1 - y0)];
-    }
-    w = Math.min(w, 2 * h);
-    const left = index * share + gutter + (share - gutter - em - w) / 2;
-    const top = 1.8 * em + (height - 4.8 * em - h) / 2;
-    const within = (value) => Math.min(Math.max(value, 0), 1);
-    return {
-      panel, left, top, w, h, gutter,
-      toPixels: ([x, y]) => [left + (w * (x - x0)) / (x1 - x0), top + (h * (y1 - y)) / (y1 - y0)],
-      toData: ([u, v]) => [x0 + (x1 - x0) * within((u - left) / w), y1 - (y1 - y0) * within((v - top) / h)],
-      holds: ([u, v]) => u >= left - 8 && u <= left + w + 8 && v >= top - 8 && v <= top + h + 8,
-    };
-  });
-}
-
 function trace(pen, points) {
   points.forEach(([u, v], i) => (i ? pen.lineTo(u, v) : pen.moveTo(u, v)));
 }
@@ -123,6 +97,21 @@ const PAINTERS = {
   },
 };
 
+// The text, cut with an ellipsis if it is wider than `room`.
+function fitted(pen, text, room) {
+  if (pen.measureText(text).width <= room) return text;
+  const letters = [...text];
+  while (letters.length > 1 && pen.measureText(`${letters.join("")}…`).width > room) letters.pop();
+  return `${letters.join("").trimEnd()}…`;
+}
+
+// Text centred on u, or as near as the panel's share of the canvas allows.
+function centred(pen, text, u, v, { span: [from, to] }) {
+  const shown = fitted(pen, text, to - from);
+  const half = pen.measureText(shown).width / 2;
+  pen.fillText(shown, Math.min(Math.max(u, from + half), to - half), v);
+}
+
 function paintAxes(pen, box, theme) {
   const { panel, left, top, w, h } = box;
   const { em } = theme;
@@ -132,23 +121,27 @@ function paintAxes(pen, box, theme) {
   for (const [y, text] of panel.yticks) {
     const v = box.toPixels([0, y])[1];
     pen.fillRect(left - 4, v - 0.5, 4, 1);
-    pen.fillText(text, left - 7, v);
+    pen.fillText(fitted(pen, text, box.tickRoom), left - 6, v);
   }
   pen.textAlign = "center";
-  for (const [x, text] of panel.xticks) {
-    const u = box.toPixels([x, 0])[0];
-    pen.fillRect(u - 0.5, top + h, 1, 4);
-    pen.fillText(text, u, top + h + em);
-  }
-  pen.fillText(panel.xlabel, left + w / 2, top + h + 2.3 * em);
+  const places = panel.xticks.map(([x]) => box.toPixels([x, 0])[0]);
+  const room = Math.min(w, ...places.slice(1).map((u, i) => Math.abs(u - places[i]))) - 0.3 * em;
+  // Where labels would touch, names are shortened, but numbers are left out in turn.
+  const numeric = panel.xticks.every(([, text]) => /^[−\d.e+]*$/.test(text));
+  const stride = numeric ? Math.ceil(widest(pen, panel.xticks) / Math.max(room, 1)) : 1;
+  panel.xticks.forEach(([, text], i) => {
+    pen.fillRect(places[i] - 0.5, top + h, 1, 4);
+    if (i % stride === 0) centred(pen, numeric ? text : fitted(pen, text, room), places[i], top + h + em, box);
+  });
+  centred(pen, panel.xlabel, left + w / 2, top + h + 2.2 * em, box);
   pen.save();
   pen.font = `600 ${pen.font}`;
-  pen.fillText(panel.title, left + w / 2, top - 0.9 * em, w + 2 * em);
+  centred(pen, panel.title, left + w / 2, top - 0.85 * em, box);
   pen.restore();
   pen.save();
-  pen.translate(left - box.gutter + 0.8 * em, top + h / 2);
+  pen.translate(left - box.gutter + 0.7 * em, top + h / 2);
   pen.rotate(-Math.PI / 2);
-  pen.fillText(panel.ylabel, 0, 0);
+  pen.fillText(fitted(pen, panel.ylabel, h + 2 * em), 0, 0);
   pen.restore();
 }
 
@@ -168,16 +161,24 @@ function paintPanel(pen, box, theme) {
   paintAxes(pen, box, theme);
 }
 
+function paintCursor(pen, [u, v], theme) {
+  pen.save();
+  Object.assign(pen, { strokeStyle: theme.color("ink"), lineWidth: 1.5 });
+  pen.setLineDash([3, 2]);
+  pen.strokeRect(u - 12, v - 12, 24, 24);
+  pen.restore();
+}
+
 // The legend as [symbol, colour name, text], without repeats.
 function legendEntries(panels, look) {
   const entries = new Map();
   const strokes = { solid: "━━", dashed: "╍╍", dotted: "┅┅" };
   for (const mark of panels.flatMap((panel) => panel.marks)) {
     mark.names?.forEach((name, c) => entries.set(name, [look.glyphs[c], look.classColors[c], name]));
-    if (mark.kind === "Handle") entries.set(mark.name, ["✚", "purple", mark.name]);
-    if (!mark.label) continue;
-    const symbol = { Line: strokes[mark.dash], Area: "▒", Arrows: "➞", Dots: mark.ring ? "◯" : "●" };
-    entries.set(mark.label, [symbol[mark.kind], mark.color, mark.label]);
+    const label = mark.label || mark.name;
+    if (!label) continue;
+    const symbol = { Line: strokes[mark.dash], Area: "▒", Arrows: "➞", Handle: "✚", Dots: mark.ring ? "◯" : "●" };
+    entries.set(label, [symbol[mark.kind], mark.color ?? "purple", label]);
   }
   return [...entries.values()];
 }

@@ -1,38 +1,17 @@
-// The lab in the page: toolbar, canvas and readouts, and the gestures sent back to Python.
-
-const PLAY_SECONDS = 12; // a long run is played in bigger strides, to end in about this time
-const SLOWEST_PLAY_MS = 450;
-const FASTEST_PLAY_MS = 60;
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-function element(parent, tag, className = "", text = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
-}
-
-// In a slideshow these keys would turn the page as well. Those that the lab has no use for still do.
-function keepOwnKeys(event) {
-  const onArrows = event.key in ARROWS && event.target.matches("canvas, input, select, [role=slider]");
-  const onSpace = event.key === " " && event.target.matches("button, input, select");
-  if (onArrows || onSpace) event.stopPropagation();
-}
-
-// A slideshow's shortcuts match the focused element before they look at any parent of it.
-function suppressShortcuts(event) {
-  event.target.dataset.lmSuppressShortcuts = "true";
-}
+// A lab in a page. It knows nothing of its host: events go to `send`, and frames come to `show`.
 
 // One request is in flight at a time, and a newer move replaces a waiting one: no backlog.
 class Outbox {
   waiting = [];
   busy = false;
 
-  constructor(model, onStall) {
-    Object.assign(this, { model, onStall });
+  constructor(send, onStall) {
+    Object.assign(this, { send, onStall });
   }
 
   post(event) {
     const last = this.waiting.at(-1);
-    const supersedes = ["move", "seek"].includes(event.type);
+    const supersedes = ["move", "seek", "set"].includes(event.type);
     if (supersedes && last?.type === event.type && last.target === event.target) this.waiting.pop();
     this.waiting.push(event);
     this.flush();
@@ -42,7 +21,7 @@ class Outbox {
     if (this.busy || !this.waiting.length) return;
     this.busy = true;
     this.timer = setTimeout(this.onStall, 4000);
-    this.model.send({ events: this.waiting.splice(0) });
+    this.send(this.waiting.splice(0));
   }
 
   answered() {
@@ -53,97 +32,108 @@ class Outbox {
 }
 
 class LabView {
-  tool = "move";
+  frame = null;
   boxes = [];
-  cursor = null; // the draggable item that the keys act on
+  built = new Map();
 
-  constructor(model, el) {
-    this.model = model;
-    this.root = element(el, "div", "ck-view");
-    this.root.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the keys
-    this.toolbar = element(this.root, "div", "ck-toolbar");
-    this.canvas = element(this.root, "canvas");
-    this.legend = element(this.root, "div", "ck-legend");
-    this.readouts = element(this.root, "dl", "ck-readouts");
-    this.message = element(this.root, "div", "ck-message");
-    this.message.setAttribute("role", "status");
-    this.help = element(this.root, "div", "ck-help");
-    this.outbox = new Outbox(model, () => {
-      this.message.textContent = "Python has not answered. Wait for the running cell, or run this cell again.";
-    });
-    this.buildToolbar();
-    this.canvas.tabIndex = 0;
-    this.canvas.setAttribute("role", "application");
-    this.canvas.onpointerdown = (event) => this.press(event);
-    this.canvas.onpointermove = (event) => this.drag(event);
-    this.canvas.onpointerup = this.canvas.onpointercancel = () => (this.dragged = null);
-    this.canvas.onkeydown = (event) => this.key(event);
+  constructor(parent, send) {
+    const part = (within, name, tag = "div") => element(within, tag, { className: `ck-${name}` });
+    this.root = Object.assign(part(parent, "lab"), { labView: this }); // tests ask it where a point is
+    this.root.dataset.preventSwipe = ""; // a drag must not turn a slide
+    this.controls = part(this.root, "controls");
+    this.body = part(this.root, "view");
+    this.toolbar = part(this.body, "toolbar");
+    this.canvas = element(this.body, "canvas", { tabIndex: 0, role: "application" });
+    this.legend = part(this.body, "legend");
+    this.readouts = part(this.body, "readouts", "dl");
+    this.message = Object.assign(part(this.body, "message"), { role: "status" });
+    this.help = part(this.body, "help");
+    this.outbox = new Outbox(send, () => this.tell(this.frame.words.stalled));
+    this.gestures = new Gestures(this);
     this.canvas.onfocus = this.canvas.onblur = () => this.paint();
+    this.watchThePage();
   }
 
-  get frame() {
-    return this.model.get("frame");
+  watchThePage() {
+    this.life = new AbortController();
+    const { signal } = this.life;
+    const repaint = () => requestAnimationFrame(() => this.paint());
+    const resized = new ResizeObserver(() => {
+      if (this.width !== this.canvas.clientWidth) for (const part of this.body.children) part.style.minHeight = "";
+      this.width = this.canvas.clientWidth;
+      repaint();
+    });
+    const rethemed = new MutationObserver(repaint);
+    resized.observe(this.canvas);
+    rethemed.observe(document.body, { attributeFilter: ["data-jp-theme-name", "data-theme", "class"] });
+    signal.onabort = () => [resized, rethemed].forEach((observer) => observer.disconnect());
+    // A slideshow that goes full screen scales the canvas without resizing it.
+    window.addEventListener("resize", repaint, { signal });
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint, { signal });
+    shareKeys(this.root, signal);
   }
 
-  button(group, text, action) {
-    return Object.assign(element(group, "button", "", text), { type: "button", onclick: action });
+  destroy() {
+    this.life.abort();
+    clearTimeout(this.stepper?.timer);
+    clearTimeout(this.outbox.timer);
+    this.root.remove();
   }
 
-  buildToolbar() {
-    const { names, stepped } = this.frame;
-    if (stepped) {
-      const group = element(this.toolbar, "div", "ck-group");
-      const seek = (step) => {
-        this.setPlaying(false);
-        this.seek(step);
-      };
-      this.button(group, "Reset", () => seek(0));
-      this.button(group, "Step", () => seek(this.step + 1));
-      this.play = this.button(group, "Play", () => this.setPlaying(!this.playing));
-      this.scrubber = Object.assign(element(group, "input"), { type: "range", min: 0, ariaLabel: "Step" });
-      this.scrubber.oninput = () => seek(Number(this.scrubber.value));
-    }
-    const group = element(this.toolbar, "div", "ck-group");
-    if (names.length) {
-      const { glyphs } = this.model.get("look");
-      const adders = names.map((name, c) => [c, `Add ${glyphs[c]}`, `Add a point of class ${name}`]);
-      const tools = [["move", "Move"], ...adders, ["relabel", "Relabel"], ["remove", "Remove"]];
-      const buttons = tools.map(([tool, text, description = `${text} a point`]) => {
-        const button = this.button(group, text, () => {
-          this.tool = tool;
-          for (const other of buttons) other.ariaPressed = other === button;
-        });
-        return Object.assign(button, { ariaPressed: tool === this.tool, title: description });
-      });
-    }
-    this.button(group, "Start over", () => {
-      this.setPlaying(false);
-      this.cursor = null;
-      this.outbox.post({ type: "restore" });
+  // Fills a part of the page again, but only if what it is made from has changed.
+  rebuild(part, source, fill) {
+    const key = JSON.stringify(source);
+    if (this.built.get(part) === key) return;
+    this.built.set(part, key);
+    part.replaceChildren();
+    fill();
+  }
+
+  buildToolbar({ stepped, tools, words }, post) {
+    const group = () => element(this.toolbar, "div", { className: "ck-group" });
+    clearTimeout(this.stepper?.timer);
+    this.stepper = stepped ? new Stepper(group(), words, post) : null;
+    const editing = group();
+    const chooseTool = buildTools(editing, tools, (tool) => (this.gestures.tool = tool));
+    chooseTool("move");
+    button(editing, words.restore, () => {
+      this.stepper?.setPlaying(false);
+      this.gestures.cursor = null;
+      chooseTool("move");
+      post({ type: "restore" });
     });
   }
 
-  seek(step) {
-    this.step = Math.min(step, this.frame.lastStep);
-    this.outbox.post({ type: "seek", step: this.step });
+  tell(text) {
+    this.rebuild(this.message, text, () => (this.message.textContent = text));
   }
 
-  setPlaying(playing) {
-    if (!this.play) return;
-    clearTimeout(this.playTimer);
-    this.playing = playing;
-    this.play.textContent = playing ? "Pause" : "Play";
-    if (playing) this.seek(this.step < this.frame.lastStep ? this.step + 1 : 0);
-  }
-
-  // The next step is asked for only once this one is on the screen.
-  keepPlaying() {
-    clearTimeout(this.playTimer);
-    const { step, lastStep } = this.frame;
-    if (step >= lastStep) return this.setPlaying(false);
-    const pause = Math.min((1000 * PLAY_SECONDS) / lastStep, SLOWEST_PLAY_MS);
-    const stride = Math.ceil(FASTEST_PLAY_MS / pause);
-    this.playTimer = setTimeout(() => this.seek(step + stride), pause * stride);
+  show(frame) {
+    this.frame = frame;
+    this.outbox.answered();
+    const [post, settled] = [(event) => this.outbox.post(event), !this.outbox.busy];
+    const { controls, readouts, words } = frame;
+    this.rebuild(this.controls, controls.map(({ index, shown, ...fixed }) => fixed), () => {
+      this.updaters = controls.map((control) => buildControl(this.controls, control, post));
+    });
+    controls.forEach((control, i) => this.updaters[i](control, settled));
+    this.rebuild(this.toolbar, [frame.stepped, frame.tools], () => this.buildToolbar(frame, post));
+    if (settled) this.stepper?.update(frame);
+    this.rebuild(this.readouts, readouts, () => {
+      for (const [name, value] of readouts) {
+        const cell = element(this.readouts, "div");
+        element(cell, "dt", { textContent: name });
+        element(cell, "dd", { textContent: value });
+      }
+    });
+    this.rebuild(this.help, [frame.note, words.keys], () => {
+      this.help.append(`${frame.note} `);
+      element(this.help, "span", { className: "ck-keys", textContent: words.keys });
+    });
+    this.tell(frame.message);
+    this.message.classList.toggle("ck-problem", frame.problem);
+    this.canvas.ariaLabel = `${frame.title}. ${frame.alt}`;
+    this.paint();
   }
 
   // Everything that can be dragged: handles first, then the examples.
@@ -154,183 +144,56 @@ class LabView {
         return mark.xy.map((xy, row) => ({ box, target: mark.name ?? row, at: box.toPixels(xy) }));
       }),
     );
-    return found.sort((a, b) => Number.isInteger(a.target) - Number.isInteger(b.target));
-  }
-
-  // A slideshow scales the page, so client pixels are not canvas pixels.
-  pointer(event) {
-    const rect = this.canvas.getBoundingClientRect();
-    const scale = this.canvas.clientWidth / rect.width;
-    return [(event.clientX - rect.left) * scale, (event.clientY - rect.top) * scale];
-  }
-
-  nearest([u, v]) {
-    const distance = ({ at, target }) => Math.hypot(at[0] - u, at[1] - v) - (Number.isInteger(target) ? 0 : 8);
-    const near = this.items().filter((item) => distance(item) < 14);
-    return near.sort((a, b) => distance(a) - distance(b))[0];
-  }
-
-  dataBoxes() {
-    return this.boxes.filter((box) => box.panel.marks.some((mark) => mark.editable));
-  }
-
-  choose(item) {
-    this.cursor = item;
-    if (Number.isInteger(item.target)) this.outbox.post({ type: "select", target: item.target });
-    this.paint();
-  }
-
-  add(box, at, label) {
-    this.cursor = { box, at, target: box.panel.marks.find((mark) => mark.editable).xy.length };
-    this.outbox.post({ type: "add", xy: box.toData(at), class: label });
-  }
-
-  edit(type, { target }) {
-    if (type === "remove") this.cursor = null;
-    this.outbox.post({ type, target });
-  }
-
-  moveTo(item, at) {
-    const xy = item.box.toData(at);
-    this.cursor = { ...item, at: item.box.toPixels(xy) };
-    this.outbox.post({ type: "move", target: item.target, xy });
-  }
-
-  press(event) {
-    if (event.button !== 0) return;
-    const at = this.pointer(event);
-    const item = this.nearest(at);
-    const box = this.dataBoxes().find((candidate) => candidate.holds(at));
-    if (item && (this.tool === "move" || !Number.isInteger(item.target))) {
-      this.dragged = item;
-      this.canvas.setPointerCapture(event.pointerId);
-      this.choose(item);
-    } else if (Number.isInteger(this.tool)) {
-      if (box) this.add(box, at, this.tool);
-    } else if (item) this.edit(this.tool, item);
-  }
-
-  drag(event) {
-    const at = this.pointer(event);
-    if (this.dragged) return this.moveTo(this.dragged, at);
-    const overItem = this.tool === "move" ? "grab" : "pointer";
-    this.canvas.style.cursor = Number.isInteger(this.tool) ? "crosshair" : this.nearest(at) ? overItem : "";
-  }
-
-  key(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const items = this.items().filter((item, i, all) => all.findIndex((o) => o.target === item.target) === i);
-    const index = items.findIndex((item) => item.target === this.cursor?.target);
-    // While a move is in flight the frame is behind, so the cursor knows the position best.
-    const item = this.outbox.busy ? this.cursor : items[index];
-    const onExample = Number.isInteger(item?.target);
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const [box] = this.dataBoxes();
-    if (items.length && (key === "n" || key === "p" || (key in ARROWS && !item))) {
-      this.choose(items.at(key === "p" ? Math.max(index, 0) - 1 : (index + 1) % items.length));
-    } else if (key in ARROWS && item) {
-      const reach = event.shiftKey ? 30 : 6;
-      this.moveTo(item, item.at.map((value, axis) => value + reach * ARROWS[key][axis]));
-    } else if (box && key >= "1" && key <= String(this.frame.names.length)) {
-      this.add(box, [box.left + box.w / 2, box.top + box.h / 2], key - 1);
-    } else if (onExample && key === "r") this.edit("relabel", item);
-    else if (onExample && (key === "Delete" || key === "Backspace")) this.edit("remove", item);
-    else return;
-    event.preventDefault();
-    event.stopPropagation();
+    return found.sort((a, b) => isExample(a) - isExample(b));
   }
 
   theme() {
-    const style = getComputedStyle(this.root);
+    const style = getComputedStyle(this.canvas);
     const dark = Number(style.color.match(/[\d.]+/g)?.[1]) > 140; // light text means a dark page
-    const { palette, classColors } = this.model.get("look");
-    const color = (name) => palette[name][dark ? 1 : 0];
-    const paper = dark ? "#111" : "#fff";
-    return { dark, color, paper, classColors, em: parseFloat(style.fontSize), family: style.fontFamily };
+    const { palette, classColors } = this.frame.look;
+    return {
+      dark, classColors,
+      color: (name) => palette[name][dark ? 1 : 0],
+      paper: dark ? "#111" : "#fff",
+      em: parseFloat(style.fontSize),
+      family: style.fontFamily,
+      onSlide: Boolean(this.root.closest(".reveal")),
+    };
   }
 
   paint() {
-    const { canvas } = this;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    if (!width) return;
-    const density = (devicePixelRatio * canvas.getBoundingClientRect().width) / width;
-    Object.assign(canvas, { width: Math.round(width * density), height: Math.round(height * density) });
+    const { canvas, frame } = this;
+    const width = canvas.clientWidth;
+    if (!width || !frame) return;
     const [pen, theme] = [canvas.getContext("2d"), this.theme()];
-    pen.scale(density, density);
-    Object.assign(pen, { font: `${theme.em}px ${theme.family}`, textBaseline: "middle" });
-    this.boxes = layOut(pen, this.frame.panels, width, height, theme.em);
-    for (const box of this.boxes) paintPanel(pen, box, theme);
-    if (document.activeElement === canvas) {
-      Object.assign(pen, { strokeStyle: theme.color("ink"), lineWidth: 1.5 });
-      pen.setLineDash([3, 2]);
-      for (const { at, target } of this.items()) {
-        if (target === this.cursor?.target) pen.strokeRect(at[0] - 12, at[1] - 12, 24, 24);
+    const entries = legendEntries(frame.panels, frame.look);
+    this.rebuild(this.legend, [entries, theme.dark], () => {
+      for (const [symbol, color, text] of entries) {
+        const entry = element(this.legend, "span");
+        element(entry, "b", { textContent: symbol }).style.color = theme.color(color);
+        entry.append(` ${text}`);
       }
-    }
-    this.legend.replaceChildren();
-    for (const [symbol, color, text] of legendEntries(this.frame.panels, this.model.get("look"))) {
-      const entry = element(this.legend, "span");
-      element(entry, "b", "", symbol).style.color = theme.color(color);
-      entry.append(` ${text}`);
-    }
-    // What has once needed two lines keeps them, so that the page below does not jump.
-    for (const part of [this.legend, this.readouts]) part.style.minHeight = `${part.offsetHeight}px`;
-  }
-
-  update() {
-    const { frame } = this;
-    this.outbox.answered();
-    this.canvas.ariaLabel = `${frame.title}. ${frame.alt}`;
-    this.readouts.replaceChildren();
-    for (const [name, value] of frame.readouts) {
-      const cell = Object.assign(element(this.readouts, "div"), { title: `${name}: ${value}` });
-      element(cell, "dt", "", name);
-      element(cell, "dd", "", value);
-    }
-    this.message.textContent = frame.message;
-    this.message.classList.toggle("ck-problem", frame.problem);
-    const marks = frame.panels.flatMap((panel) => panel.marks);
-    const moving = frame.names.length || marks.some((mark) => mark.kind === "Handle");
-    const editing = frame.names.length ? `, 1–${frame.names.length} add, R relabels, Delete removes` : "";
-    const keys = moving ? `Keys on the picture: N and P select, arrows move${editing}.` : "";
-    this.help.textContent = `${frame.note} ${keys}`;
-    if (this.scrubber && !this.outbox.busy) {
-      this.step = frame.step;
-      Object.assign(this.scrubber, { max: frame.lastStep, value: frame.step });
-    }
-    this.paint();
-    if (this.playing && !this.outbox.busy) this.keepPlaying();
+    });
+    const font = (pen.font = `${theme.em}px ${theme.family}`);
+    const { boxes, height } = layOut(pen, frame.panels, width, theme.onSlide && canvas.clientHeight, theme.em);
+    this.boxes = boxes;
+    canvas.style.height = theme.onSlide ? "" : `${height}px`;
+    const density = (devicePixelRatio * canvas.getBoundingClientRect().width) / width;
+    const size = { width: Math.round(width * density), height: Math.round(height * density) };
+    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    pen.setTransform(density, 0, 0, density, 0, 0);
+    pen.clearRect(0, 0, width + 1, height + 1);
+    Object.assign(pen, { font, textBaseline: "middle" });
+    for (const box of boxes) paintPanel(pen, box, theme);
+    const chosen = this.items().filter(({ target }) => target === this.gestures.cursor?.target);
+    if (document.activeElement === canvas) for (const { at } of chosen) paintCursor(pen, at, theme);
+    // What has once needed more lines keeps them, so that the page below does not jump.
+    const parts = theme.onSlide ? [this.legend] : [this.legend, this.readouts, this.message];
+    parts.map((part) => part.offsetHeight).forEach((tall, i) => (parts[i].style.minHeight = `${tall}px`));
   }
 }
 
-export default {
-  render({ model, el }) {
-    const view = new LabView(model, el);
-    const update = () => view.update();
-    const resized = new ResizeObserver(() => {
-      // Only now is the view in the page, beside the lab's sliders.
-      const lab = el.closest(".ck-lab");
-      lab?.addEventListener("keydown", keepOwnKeys);
-      lab?.addEventListener("focusin", suppressShortcuts);
-      view.legend.style.minHeight = view.readouts.style.minHeight = "";
-      view.paint();
-    });
-    const rethemed = new MutationObserver(() => view.paint());
-    // A slideshow that goes full screen scales the canvas without resizing it.
-    const rescaled = () => requestAnimationFrame(() => view.paint());
-    window.addEventListener("resize", rescaled);
-    model.on("change:frame", update);
-    resized.observe(view.canvas);
-    rethemed.observe(document.body, { attributeFilter: ["data-jp-theme-name", "class"] });
-    el.labView = view; // lets browser tests find where a point is drawn
-    update();
-    return () => {
-      model.off("change:frame", update);
-      window.removeEventListener("resize", rescaled);
-      resized.disconnect();
-      rethemed.disconnect();
-      clearTimeout(view.playTimer);
-      clearTimeout(view.outbox.timer);
-    };
-  },
-};
+// `send(events)` must be answered with one `view.show(frame)`. A frame may also come unasked.
+function mountLab(parent, send) {
+  return new LabView(parent, send);
+}
