@@ -22,6 +22,8 @@ ALIASES = {
     **{f"coursekit.labs.{name}": f"coursekit.lessons.{name}.labs" for name in _FIRST_LESSONS},
     **{f"coursekit.plots.{name}": f"coursekit.lessons.{name}.figures" for name in _FIRST_LESSONS},
     "coursekit.plots.study": "coursekit.study.figures",
+    "coursekit.models.descent": "coursekit.algorithms.descent",
+    "coursekit.models.pasvm_kernels": "coursekit.models.kernels",
 }
 
 

@@ -28,7 +28,7 @@ def _as_column(values: ArrayLike, name: str) -> Array:
     if column.ndim != 1:
         raise ValueError(
             f"{name} must be a list or array with one value an example, but its shape is "
-            f"{column.shape}. From a table, pass one column, or argmax(axis=1) for the class."
+            f"{column.shape}. From a table, pass one column, or argmax(axis=1) if it is one-hot."
         )
     if not len(column):
         raise ValueError(f"{name} is empty; pass at least one example.")
@@ -158,9 +158,9 @@ def _distinct(labels: Array, name: str) -> set[Any]:
 
 
 def _is_missing(labels: Array) -> Array:
-    import pandas as pd  # Slow to import, and only unusual labels come this way.
-
-    return pd.isna(labels)
+    """None, or unequal to itself: NaN and NaT answer False, and pandas' NA answers NA."""
+    answers = (label is not None and label == label for label in labels)
+    return np.array([answer is not True and answer is not np.True_ for answer in answers])
 
 
 def _refuse_missing(missing: Array, name: str) -> None:

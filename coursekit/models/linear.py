@@ -1,69 +1,56 @@
-"""What the linear classifiers share: the score θᵀx, its sign, and the checks around a fit."""
+"""What the linear classifiers share: the score θᵀx, and the warnings around a fit."""
 
 import warnings
-from numbers import Integral, Real
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from coursekit._text import say
 from coursekit._types import Array
-from coursekit.models.descent import Descent
-from coursekit.models.labels import check_features, check_labels, encode_labels
+from coursekit.algorithms.descent import Descent, descend
+from coursekit.algorithms.linear import with_ones
+from coursekit.algorithms.newton import Loss
+from coursekit.algorithms.penalties import penalised_gradient
+from coursekit.models.base import COUNT, NOT_NEGATIVE, POSITIVE, Classifier, Rule, also, one_of
 
-_LARGEST_FEATURE = 1e100  # sums of squares of anything smaller cannot overflow
-
-
-def with_ones(X: Array) -> Array:
-    """X with a leading column of ones, which carries the bias."""
-    return np.column_stack([np.ones(len(X)), X])
+_BATCH_DECAY = 0.1  # at a constant rate, steps on part of the data never stop jittering
 
 
-def is_count(value: Any) -> bool:
-    return isinstance(value, Integral) and int(value) >= 1
-
-
-def is_non_negative(value: Any) -> bool:
-    return isinstance(value, Real) and 0 <= float(value) < np.inf
-
-
-def is_positive(value: Any) -> bool:
-    return is_non_negative(value) and value > 0
-
-
-class LinearClassifier(ClassifierMixin, BaseEstimator):
+class LinearClassifier(Classifier):
     """Base of the classifiers that predict from θᵀx. A subclass says how θ is found."""
 
-    penalty: str | None
-    lam: float
-    solver: str
-    batch_size: int | None
-    shuffle: bool
-    random_state: Any
+    _rules: ClassVar[dict[str, Rule]] = {
+        "penalty": one_of(None, "l1", "l2"),
+        "lam": NOT_NEGATIVE,
+        "solver": one_of("auto", "descent"),
+        "batch_size": also(None, COUNT),
+    }
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn θ from the examples X, of shape (m, n), and their m labels y."""
-        self._check_parameters()
-        X = check_features(self, X, reset=True)
-        classes, index = encode_labels(y, len(X))
-        if max(X.max(), -X.min()) > _LARGEST_FEATURE:
+        X, classes, index = self._examples(X, y)
+        if max(X.max(), -X.min()) > 1e100:  # sums of squares of anything smaller cannot overflow
             raise ValueError(
-                f"X holds values beyond {_LARGEST_FEATURE:g}, too large to compute with. "
+                "X holds values beyond 1e100, too large to compute with. "
                 "Rescale or standardise the features."
             )
-        run, warning = self._train(X, index, len(classes))
+        k = len(classes)
+        targets = 2.0 * index - 1 if k == 2 else np.eye(k).take(index, axis=0)
+        run, warning = self._train(with_ones(X), targets)
         if run.diverged:
-            raise ValueError(
-                f"Training diverged in epoch {run.epochs}: each step overshot further than the "
-                "last. Lower the learning rate or standardise the features."
+            sentence = (
+                "Training diverged in epoch {epochs}: each step overshot further than the last. "
+                "Lower the learning rate or standardise the features."
             )
+            raise ValueError(say(sentence, epochs=run.epochs))
         self.classes_, self.theta_, self.history_ = classes, run.theta, run.history
         self.n_iter_, self.converged_ = run.epochs, run.converged
         if warning:
-            warnings.warn(warning, ConvergenceWarning, stacklevel=2)
+            warnings.warn(say(warning, epochs=run.epochs), ConvergenceWarning, stacklevel=2)
         return self
 
     @property
@@ -79,37 +66,108 @@ class LinearClassifier(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: Any) -> Array:
         """The scores θᵀx: shape (m,) for two classes, else (m, k)."""
         check_is_fitted(self, "theta_")
-        return check_features(self, X, reset=False) @ self.theta_[1:] + self.theta_[0]
+        return self._features(X) @ self.theta_[1:] + self.theta_[0]
 
-    def predict(self, X: Any) -> Array:
-        """The class with the highest score. Of two classes, a score of 0 gives the first."""
-        scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(1)]
-
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The accuracy on X, for any labels that `fit` accepts."""
-        return float(super().score(X, check_labels(y), sample_weight))
-
-    def _train(self, X: Array, index: Array, k: int) -> tuple[Descent, str | None]:
-        """The run, and what to warn of. X has no ones; `index` numbers the classes from 0."""
+    def _train(self, X: Array, y: Array) -> tuple[Descent, str | None]:
+        """The run, and what to warn of. X has its ones, and y is ±1 or one-hot."""
         raise NotImplementedError
-
-    def _check_parameters(self) -> None:
-        self._require("penalty", self.penalty in (None, "l1", "l2"), 'None, "l1" or "l2"')
-        self._require("lam", is_non_negative(self.lam), "a finite number, 0 or more")
-        self._require("solver", self.solver in ("auto", "descent"), '"auto" or "descent"')
-        self._require(
-            "batch_size",
-            self.batch_size is None or is_count(self.batch_size),
-            "None (all the examples) or a whole number, 1 or more",
-        )
-
-    def _require(self, name: str, holds: bool, allowed: str) -> None:
-        if not holds:
-            raise ValueError(f"{name} must be {allowed}, not {getattr(self, name)!r}.")
-
-    def _strength(self, penalty: str) -> float:
-        return float(self.lam) if self.penalty == penalty else 0.0
 
     def _rng(self) -> np.random.RandomState | None:
         return check_random_state(self.random_state) if self.shuffle else None
+
+
+class SmoothClassifier(LinearClassifier):
+    """Base of least squares and logistic regression, which can also be fitted by descent."""
+
+    _rules: ClassVar[dict[str, Rule]] = LinearClassifier._rules | {
+        "learning_rate": also("auto", POSITIVE),
+        "max_epochs": COUNT,
+        "tol": also(None, NOT_NEGATIVE),
+    }
+
+    def __init__(
+        self,
+        penalty: str | None = None,
+        lam: float = 1.0,
+        *,
+        solver: str = "auto",
+        learning_rate: float | str = "auto",
+        batch_size: int | None = None,
+        max_epochs: int = 2000,
+        tol: float | None = 1e-6,
+        shuffle: bool = True,
+        random_state: Any = 0,
+        keep_history: bool = False,
+    ) -> None:
+        self.penalty, self.lam, self.solver = penalty, lam, solver
+        self.learning_rate, self.batch_size = learning_rate, batch_size
+        self.max_epochs, self.tol, self.keep_history = max_epochs, tol, keep_history
+        self.shuffle, self.random_state = shuffle, random_state
+
+    def _minimise(
+        self,
+        X: Array,
+        y: Array,
+        fit: Callable[..., Descent],
+        loss: Callable[[Array, Array, Array], Loss],
+        curvature: float,
+    ) -> tuple[Descent, str | None]:
+        """Call `fit`, or descend on `loss`, whose second derivative is at most `curvature`."""
+        wants_steps = self.learning_rate != "auto" or self.batch_size or self.keep_history
+        if self.solver == "auto" and not wants_steps:
+            run = fit(X, y, self.penalty, self.lam, tol=self.tol or 0, max_steps=self.max_epochs)
+            return run, None if run.converged else (
+                "The fit had not converged after {epochs} iterations. Raise max_epochs, or use "
+                'penalty="l2" with a larger lam.'
+            )
+
+        X, m = np.ascontiguousarray(X), len(X)
+        size, start = min(self.batch_size or m, m), np.zeros(X.shape[1:] + y.shape[1:])
+        l1, l2 = (self.lam * (self.penalty == kind) for kind in ("l1", "l2"))
+
+        def is_flat(theta: Array) -> bool:
+            slope = loss(theta, X, y)[1]
+            slope[1:] = penalised_gradient(slope[1:], theta[1:], l1, l2)
+            return bool(np.abs(slope).max() <= (self.tol or 0) * m)
+
+        if is_auto := self.learning_rate == "auto":
+            # 1/L, where L bounds the curvature of any one batch's loss.
+            spread = min(np.linalg.norm(X, 2) ** 2, np.sort((X**2).sum(1))[-size:].sum())
+        run = descend(
+            lambda theta, rows: loss(theta, X[rows], y[rows])[1],
+            start,
+            m,
+            learning_rate=1 / (curvature * spread + 2 * l2 * size / m)
+            if is_auto
+            else float(self.learning_rate),
+            max_epochs=self.max_epochs,
+            batch_size=size,
+            penalty=self.penalty,
+            lam=self.lam,
+            decay=_BATCH_DECAY if is_auto and size < m else 0.0,
+            rng=self._rng() if size < m else None,
+            done=None if self.tol is None else is_flat,
+            keep_history=self.keep_history,
+        )
+        if run.converged or run.diverged:
+            return run, None
+        before, after = loss(start, X, y)[0], loss(run.theta, X, y)[0]
+        if after > before * (1 + 1e-9):
+            sentence = (
+                "Training is diverging: the loss rose from {before:.3g} to {after:.3g}. "
+                "Lower the learning rate or standardise the features."
+            )
+            return run, say(sentence, before=before, after=after)
+        if self.tol is None:
+            return run, None
+        if size < m:
+            return run, (
+                "Descent had not converged after {epochs} epochs: steps on small batches jitter "
+                "about the minimum. Lower the learning rate or standardise the features, raise "
+                "batch_size, or pass tol=None to accept the result."
+            )
+        return run, (
+            "Descent had not converged after {epochs} epochs. If the loss is still falling, raise "
+            "max_epochs; if it swings, lower the learning rate or standardise the features. Pass "
+            "tol=None to accept the result."
+        )

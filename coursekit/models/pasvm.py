@@ -1,37 +1,46 @@
-"""PASVM: a support vector machine that predicts the rare class at least as often as it occurs."""
+"""PASVM as an estimator. The mathematics is in `algorithms/pasvm.py`."""
 
 import copy
 import warnings
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
+from scipy.optimize import minimize_scalar
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils import check_random_state
+from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
+from coursekit._text import say
 from coursekit._types import Array
-from coursekit.models import pasvm_solver
-from coursekit.models.interior_point import Progress
-from coursekit.models.pasvm_input import (
-    check_gram,
-    check_parameters,
-    check_two_classes,
-    split_by_class,
-)
-from coursekit.models.pasvm_kernels import Kernel, Space, exact_space, linear_space, nystroem_space
-from coursekit.models.pasvm_program import Program
+from coursekit.algorithms.interior_point import Progress, iterate
+from coursekit.algorithms.pasvm import denominator, rare_side, solve
+from coursekit.algorithms.program import Program
+from coursekit.algorithms.svm import Solution
+from coursekit.models.base import COUNT, POSITIVE, Rule, also, between, one_of
+from coursekit.models.kernels import Kernel, KernelClassifier
+from coursekit.models.pasvm_space import Space, blocks, exact_space, linear_space, nystroem_space
 
 __all__ = ["PASVM"]
 
+_FAILURES = {
+    "steps": "It reached max_iter={steps} with gap {last.gap:.1e}, residual {last.residual:.1e} "
+    "and infeasibility {last.infeasibility:.1e}. Raise max_iter or tol, standardise the features, "
+    "or lower C or slope.",
+    "rounding": "Rounding made its Newton system singular. Standardise the features, or lower C.",
+    "side": "It stopped on the constraint, where predicting the rare class more often would lower "
+    "the objective. Try a smaller slope.",
+    "scale": "C times the kernel's values is so large that directions lost to rounding matter. "
+    "Standardise the features, or lower C.",
+}
 
-class PASVM(ClassifierMixin, BaseEstimator):
+
+class PASVM(KernelClassifier):
     """The pure-accuracy support vector machine, for two classes.
 
     It minimises ``½‖w‖² + C Σ max(0, 1 − y f(x))`` over the labelled rows D₁, subject to
@@ -92,6 +101,24 @@ class PASVM(ClassifierMixin, BaseEstimator):
         ``f(x) = K(x, X[expansion_rows_]) @ dual_coef_[0] + b``.
     """
 
+    _rules: ClassVar[dict[str, Rule]] = KernelClassifier._rules | {
+        "slope": POSITIVE,
+        "constraint": one_of("at_least", "equal", None),
+        "prior": (
+            lambda v: v is None or between(0, v, 1),
+            "{name} must be None or the share of classes_[1], above 0 and below 1, not {value!r}.",
+        ),
+        "holdout": (
+            lambda v: between(-1, v, 1) and v >= 0,
+            "{name} must be a share of the rows, from 0 up to but not including 1, not {value!r}.",
+        ),
+        "search_r": (
+            lambda v: isinstance(v, bool | np.bool_),
+            "{name} must be True or False, not {value!r}.",
+        ),
+        "n_components": also(None, COUNT),
+    }
+
     def __init__(
         self,
         C: float = 1.0,
@@ -110,20 +137,10 @@ class PASVM(ClassifierMixin, BaseEstimator):
         tol: float = 1e-11,
         max_iter: int = 500,
     ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.slope = slope
-        self.constraint = constraint
-        self.prior = prior
-        self.holdout = holdout
-        self.degree = degree
-        self.coef0 = coef0
-        self.search_r = search_r
-        self.n_components = n_components
-        self.random_state = random_state
-        self.tol = tol
-        self.max_iter = max_iter
+        self.C, self.slope, self.constraint, self.search_r = C, slope, constraint, search_r
+        self.kernel, self.gamma, self.degree, self.coef0 = kernel, gamma, degree, coef0
+        self.prior, self.holdout, self.n_components = prior, holdout, n_components
+        self.random_state, self.tol, self.max_iter = random_state, tol, max_iter
 
     def fit(self, X: ArrayLike, y: ArrayLike, X_unlabeled: ArrayLike | None = None) -> Self:
         """Fit to the labelled rows X, y. `X_unlabeled`, if given, is D₂."""
@@ -140,7 +157,7 @@ class PASVM(ClassifierMixin, BaseEstimator):
         for C in Cs:
             model = copy.copy(template)
             model.C = C
-            check_parameters(model)
+            model._check_parameters()
             model._solve(*prepared)
             models.append(model)
         return models
@@ -148,116 +165,134 @@ class PASVM(ClassifierMixin, BaseEstimator):
     def decision_function(self, X: ArrayLike) -> Array:
         """Return the score f(x) of each row."""
         check_is_fitted(self, "intercept_")
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        rows = self._features(X)
         if self._kernel is None:
             return rows @ self.coef_[0] + self.intercept_[0]
-        return self._kernel.times(rows, self.dual_coef_[0]) + self.intercept_[0]
-
-    def predict(self, X: ArrayLike) -> Array:
-        """Return ``classes_[1]`` where the score is above 0, else ``classes_[0]``."""
-        positive = self.decision_function(X) > 0
-        return self.classes_[positive.astype(int)]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        tags.input_tags.pairwise = self.kernel == "precomputed"
-        return tags
+        scores = [self._kernel(block) @ self.dual_coef_[0] for block in blocks(rows)]
+        return np.concatenate(scores) + self.intercept_[0]
 
     def _prepare(self, X: Any, y: Any, X2: Any) -> tuple[Space, Array]:
         """Check the input, and return what every C shares: the space and D₁'s labels as ±1."""
-        check_parameters(self)
         for name in ("intercept_", "coef_", "dual_coef_", "expansion_rows_"):
             self.__dict__.pop(name, None)
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
-        self.classes_, positive = np.unique(y, return_inverse=True)
-        check_two_classes(self.classes_)
-        if self.kernel == "precomputed":
-            check_gram(X)
+        X, self.classes_, positive = self._examples(X, y)
+        if self.search_r and self.constraint is None:
+            raise ValueError(
+                "search_r=True moves the constraint, but constraint=None removes it. "
+                "Drop one of them."
+            )
+        if is_precomputed := self.kernel == "precomputed":
+            _check_symmetric(X)
 
         labelled, counted, X1 = np.arange(len(X)), positive, X
         random = check_random_state(self.random_state)
         if X2 is not None:
             try:
-                X2 = validate_data(self, X2, dtype=np.float64, reset=False)
+                X2 = self._features(X2)
             except ValueError as error:
-                raise ValueError(f"X_unlabeled must be rows like those of X. {error}") from error
+                sentence = "X_unlabeled must be rows like those of X. {error}"
+                raise ValueError(say(sentence, error=error)) from error
         elif self.holdout:
             labelled, held = split_by_class(positive, self.holdout, random)
             X1, X2, counted = X[labelled], X[held], positive[held]
         self.prior_ = float(counted.mean() if self.prior is None else self.prior)
 
+        vectors, gamma = (None, 0.0) if is_precomputed else (X1, self._gamma(X))
+        kernel = Kernel(self.kernel, gamma, self.degree, self.coef0, labelled, vectors)
         size = X.shape[1] if self.kernel == "linear" else self.n_components or len(X1)
         with _blas_threads_for(min(size, len(X1)), len(X1)):
-            space = self._space(X, labelled, X1, X2, random)
+            if self.kernel == "linear":
+                space = linear_space(X1, X2)
+            elif self.n_components is None:
+                space = exact_space(kernel, X1, X2)
+            else:
+                space = nystroem_space(kernel, X1, X2, random.permutation(len(X1))[:size])
         return space, 2.0 * positive[labelled][space.basis.order] - 1
 
-    def _space(
-        self, X: Array, labelled: Array, X1: Array, X2: Array | None, random: np.random.RandomState
-    ) -> Space:
-        if self.kernel == "linear":
-            return linear_space(X1, X2)
-        vectors, gamma = (None, 0.0) if self.kernel == "precomputed" else (X1, self._gamma(X))
-        kernel = Kernel(self.kernel, gamma, self.degree, self.coef0, labelled, vectors)
-        if self.n_components is None:
-            return exact_space(kernel, X1, X2)
-        return nystroem_space(kernel, X1, X2, random.permutation(len(X1))[: self.n_components])
-
-    def _gamma(self, X: Array) -> float:
-        if not isinstance(self.gamma, str):
-            return float(self.gamma)
-        spread = X.var() if self.gamma == "scale" else 1.0
-        return 1 / (X.shape[1] * spread) if spread else 1.0
-
     def _solve(self, space: Space, y: Array) -> None:
-        svm, prior = Program(space.basis, y, float(self.C), float(self.slope)), self.prior_
-        searching = self.search_r and prior != 0.5  # At p = ½ every rate gives the same r.
+        svm, p = Program(space.basis, y, float(self.C), float(self.slope)), self.prior_
+        searching = self.search_r and p != 0.5  # At p = ½ every rate gives the same r.
         # Overflow ends the iteration, which is then reported in words.
         with _blas_threads_for(len(svm.basis.penalty), len(y)), np.errstate(all="ignore"):
             if searching:
-                solution = pasvm_solver.search_r(svm, prior, self.tol, self.max_iter)
+                found = self._search_r(svm, p)
             else:
                 constraint = None if self.search_r else self.constraint
-                solution = pasvm_solver.solve(svm, prior, constraint, self.tol, self.max_iter)
+                found = solve(svm, iterate(svm, self.tol), p, constraint, self.tol, self.max_iter)
 
-        beta, bias = space.coefficients(solution.z)
+        beta, bias = space.coefficients(found)
         self._kernel, self.intercept_ = space.kernel, np.array([bias])
         if space.kernel is None:
             self.coef_ = beta[None]
         else:
             self.expansion_rows_, self.dual_coef_ = space.kernel.rows, beta[None]
-        self.objective_ = solution.program.objective(solution.z)
-        self.soft_rate_ = svm.soft_rate(space.basis.scores(solution.z))
-        self.r_ = pasvm_solver.denominator(prior, self.soft_rate_ if searching else prior)
-        side = pasvm_solver.rare_side(prior)
-        self.multiplier_ = side * solution.multiplier + 0.0
-        self.n_iter_ = len(solution.trace)
+        self.objective_ = found.program.objective(found.z)
+        self.soft_rate_ = svm.soft_rate(space.basis.scores(found.z))
+        self.r_ = denominator(p, self.soft_rate_ if searching else p)
+        self.multiplier_, self.n_iter_ = rare_side(p) * found.multiplier + 0.0, len(found.trace)
         self.trace_ = {
-            name: np.array([getattr(row, name) for row in solution.trace])
-            for name in Progress._fields
+            name: np.array([getattr(row, name) for row in found.trace]) for name in Progress._fields
         }
-        self.trace_["multiplier"] = side * self.trace_["multiplier"] + 0.0
+        self.trace_["multiplier"] = rare_side(p) * self.trace_["multiplier"] + 0.0
 
-        failure = solution.failure
-        if failure is None and self.C * space.neglected > 1e-2:
-            failure = (
-                "C times the kernel's values is so large that directions lost to rounding "
-                "matter. Standardise the features, or lower C"
-            )
+        failure = found.failure or ("scale" if self.C * space.neglected > 1e-2 else None)
         self.converged_ = failure is None
         if failure is not None:
-            warnings.warn(
-                f"PASVM did not converge: {failure}. "
-                "The model meets the constraint but may not be optimal.",
-                ConvergenceWarning,
-                stacklevel=3,
+            last = found.trace[-1] if found.trace else None
+            cause = say(_FAILURES[failure], steps=self.max_iter, last=last)
+            sentence = (
+                "PASVM did not converge. {cause} The model meets the constraint but may not be "
+                "optimal."
             )
+            warnings.warn(say(sentence, cause=cause), ConvergenceWarning, stacklevel=3)
+
+    def _search_r(self, svm: Program, p: float) -> Solution:
+        """Minimise the ratio itself: try other soft rates, each with the C that its r implies."""
+        tried = []
+
+        def ratio_objective(q: float) -> float:
+            program = replace(svm, C=svm.C * denominator(p, p) / denominator(p, q))
+            found = solve(program, iterate(program, self.tol), q, "equal", self.tol, self.max_iter)
+            tried.append(found)
+            return program.objective(found.z)
+
+        # The ratio may have several minima, so a grid picks the stretch for Brent's method.
+        grid = np.unique([0.0, p, *np.linspace(0.1, 0.9, 9), 1.0])
+        best = int(np.argmin([ratio_objective(float(q)) for q in grid[1:-1]]))
+        bounds = grid[best], grid[best + 2]
+        minimize_scalar(ratio_objective, bounds=bounds, method="bounded", options={"xatol": 1e-3})
+        return min(tried, key=lambda found: found.program.objective(found.z))
 
 
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
+def split_by_class(
+    positive: Array, holdout: float, random: np.random.RandomState
+) -> tuple[Array, Array]:
+    """Return the rows of D₁ and of D₂, with at least one of each class in both."""
+    if np.bincount(positive).min() < 2:
+        raise ValueError(
+            "holdout needs two rows of each class, one to keep and one to hold out, but one "
+            "class has a single row. Set holdout=0."
+        )
+    # Drawn over all rows, so that the split does not depend on which class is called positive.
+    shuffled = random.permutation(len(positive))
+    held = np.zeros(len(positive), dtype=bool)
+    for label in (0, 1):
+        rows = shuffled[positive[shuffled] == label]
+        held[rows[: min(max(round(holdout * len(rows)), 1), len(rows) - 1)]] = True
+    return np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def _check_symmetric(K: Array) -> None:
+    # Two products with one uneven vector cost far less than comparing with the transpose.
+    probe = np.cos(np.arange(len(K)))
+    if np.abs(K @ probe - probe @ K).max() > 1e-4 * max(K.max(), -K.min()):
+        raise ValueError(
+            "With kernel='precomputed', X must be symmetric. Pass K(X_train, X_train), "
+            "with rows and columns in the same order."
+        )
+
+
+_thread_pools = cache(ThreadpoolController)
 
 
 def _blas_threads_for(columns: int, rows: int) -> AbstractContextManager[Any]:

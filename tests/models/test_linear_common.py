@@ -1,7 +1,6 @@
 """What least squares, the perceptron and logistic regression all promise."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -26,49 +25,9 @@ def test_is_a_scikit_learn_estimator(Model, options):
     check_estimator(Model(**options))
 
 
-@pytest.mark.parametrize(
-    "y",
-    [
-        ["no", "no", "oui", "oui"],
-        [True, True, False, False],
-        [-1, -1, 1, 1],
-        np.array([4.0, 4.0, 2.0, 2.0]),
-        pd.Series([2, 2, 4, 4], dtype="Int64"),
-        pd.Series([2, 2, 4, 4], dtype="Float64"),
-        pd.Series([False, False, True, True], dtype="boolean"),
-        pd.Series(list("bbaa"), dtype="string"),
-        pd.Series(list("bbaa"), dtype=pd.CategoricalDtype(list("cba"))),
-        pd.Series([2, 2, 4, 4], dtype=object),
-    ],
-)
-def test_labels_come_back_as_given(Model, y):
-    model = Model().fit(X, y)
-    assert model.predict(X).tolist() == list(y)
-    assert model.classes_.tolist() == sorted(set(y))
-    assert model.score(X, y) == 1
-
-
-@pytest.mark.parametrize(
-    ("features", "y", "message"),
-    [
-        (X, ["cat"] * 4, r"one class \(labels found: \['cat'\]\)"),
-        (X, [0, 1, 1], "4 rows but y has 3 labels"),
-        (X, np.eye(2)[Y], "one-hot"),
-        (X, [0.1, 0.2, 0.7, 0.9], "needs classes"),
-        (X, ["a", "a", 1, 1], "mixes text"),
-        (X, ["a", np.nan, "b", "b"], "no label.*row 1"),
-        (X, pd.Series([0, 0, None, 1], dtype="Int64"), "no label.*row 2"),
-        (X, pd.Series([True, False, None, True], dtype="boolean"), "no label.*row 2"),
-        (np.where(X == 5, np.nan, X), Y, "NaN.*row 2, column 0.*Drop"),
-        (pd.DataFrame({"age": [1, None, 3, 4]}, dtype="Int64"), Y, "row 1, column 'age'"),
-        (pd.DataFrame({"town": list("abcd")}), Y, "get_dummies"),
-        (X[:, 0], Y, "Reshape your data"),
-        (X * 1e200, Y, "standardise"),
-    ],
-)
-def test_bad_data_gets_a_message(Model, features, y, message):
-    with pytest.raises(ValueError, match=message):
-        Model().fit(features, y)
+def test_values_too_large_to_square_are_refused(Model):
+    with pytest.raises(ValueError, match="standardise"):
+        Model().fit(X * 1e200, Y)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from sklearn import linear_model
 from sklearn.exceptions import ConvergenceWarning
 
 from coursekit import Perceptron
-from coursekit.models.linear import with_ones
+from coursekit.algorithms.linear import with_ones
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 may_not_settle = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")

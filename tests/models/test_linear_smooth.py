@@ -10,8 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import scale
 
 from coursekit import LeastSquaresClassifier, LogisticRegression
-from coursekit.models.descent import descend
-from coursekit.models.linear import with_ones
+from coursekit.algorithms.descent import descend
+from coursekit.algorithms.linear import with_ones
 
 pytestmark = pytest.mark.filterwarnings(
     "error::RuntimeWarning", "error::sklearn.exceptions.ConvergenceWarning"

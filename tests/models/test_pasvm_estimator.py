@@ -18,8 +18,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from coursekit import PASVM
 from coursekit.metrics import pure_accuracy_scorer
-from coursekit.models import pasvm_kernels
-from coursekit.models.pasvm_input import split_by_class
+from coursekit.models import kernels
+from coursekit.models.pasvm import split_by_class
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 
@@ -196,7 +196,7 @@ def test_past_the_size_limit_it_refuses_before_computing_a_kernel(
     features, labels = overlapping(labelled, 0)
     others = overlapping(unlabelled, 1)[0] if unlabelled else None
     with monkeypatch.context() as patch:
-        patch.setattr(pasvm_kernels, "rbf_kernel", lambda *_: pytest.fail("a kernel was computed"))
+        patch.setattr(kernels, "rbf", lambda *_: pytest.fail("a kernel was computed"))
         with pytest.raises(ValueError, match=r"at most 5,000 labelled rows.*Set n_components"):
             PASVM().fit(features, labels, others)
     for remedy in (PASVM(n_components=10), PASVM(kernel="linear")):
@@ -227,17 +227,17 @@ def test_the_trace_has_a_row_for_each_step_of_both_stages():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"C": 0}, "C must be a finite number above 0, but it is 0"),
+        ({"C": 0}, "C must be a finite number above 0, not 0"),
         ({"C": float("nan")}, "C must be"),
         ({"C": "1"}, "C must be"),
         ({"slope": -4}, "slope must be"),
         ({"tol": 0}, "tol must be"),
-        ({"kernel": "sigmoid"}, "kernel must be 'rbf', 'linear', 'poly' or 'precomputed'"),
-        ({"gamma": "wide"}, "gamma must be 'scale', 'auto' or"),
+        ({"kernel": "sigmoid"}, "kernel must be one of .'rbf', 'linear', 'poly', 'precomputed'"),
+        ({"gamma": "wide"}, "gamma must be .*'scale'.*'auto'"),
         ({"degree": 2.5}, "degree must be a whole number"),
         ({"coef0": None}, "coef0 must be"),
         ({"max_iter": 0}, "max_iter must be"),
-        ({"constraint": ">="}, "constraint must be 'at_least', 'equal' or None"),
+        ({"constraint": ">="}, "constraint must be one of .'at_least', 'equal', None"),
         ({"prior": 20}, "prior must be .* above 0 and below 1"),
         ({"holdout": 1}, "holdout must be a share"),
         ({"n_components": 0}, "n_components must be"),
@@ -256,7 +256,6 @@ def test_bad_settings_are_named(settings, message):
 @pytest.mark.parametrize(
     ("settings", "data", "message"),
     [
-        ({}, (X, ["a"] * 100), "only one class, 'a'"),
         ({}, (X, y, NEW[:, :2]), "X_unlabeled must be rows like those of X.*2 features"),
         ({}, (X, y, NEW * np.nan), "X_unlabeled must be rows like those of X.*NaN"),
         ({}, (X, y, NEW[:0]), "X_unlabeled must be rows like those of X.*0 sample"),

@@ -127,15 +127,15 @@ def test_a_matrix_that_is_no_kernel_is_reported(rival):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"C": 0}, "C must be a positive number"),
-        ({"C": float("nan")}, "C must be a positive number"),
-        ({"C": "1"}, "C must be a positive number"),
+        ({"C": 0}, "C must be a finite number above 0"),
+        ({"C": float("nan")}, "C must be a finite number above 0"),
+        ({"C": "1"}, "C must be a finite number above 0"),
         ({"tol": -1}, "tol must be"),
-        ({"max_iter": 2.5}, "max_iter must be a positive integer"),
+        ({"max_iter": 2.5}, "max_iter must be a whole number"),
         ({"gamma": "wide"}, "gamma must be"),
         ({"coef0": None}, "coef0 must be"),
         ({"kernel": "sigmoid"}, "kernel must be one of"),
-        ({"kernel": "precomputed"}, "must be square"),
+        ({"kernel": "precomputed"}, "must be the square"),
         ({"kernel": "poly", "degree": 2000}, "overflows"),
     ],
 )

@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
 from coursekit._types import Array
-from coursekit.models.pasvm_program import Program
+from coursekit.algorithms.program import Program
 
 # How far from exact a constraint may be at convergence.
 FEASIBLE = 1e-7
@@ -23,6 +22,12 @@ class Point(NamedTuple):
     slacks: Array  # Two rows: u, the margin to spare, and ξ, the hinge loss.
     duals: Array  # Two rows: their multipliers α and ν = C − α.
     multiplier: float  # λ, of the rate constraint.
+
+    @classmethod
+    def start(cls, program: Program) -> "Point":
+        """w = 0, well inside every bound."""
+        z, m = np.zeros(len(program.basis.penalty)), len(program.y)
+        return cls(z, np.repeat([[1.0], [2.0]], m, axis=1), np.full((2, m), program.C / 2), 0.0)
 
 
 class Progress(NamedTuple):
@@ -40,9 +45,11 @@ class Progress(NamedTuple):
         return self.gap < tol and self.residual < tol and self.infeasibility < FEASIBLE
 
 
-def iterate(program: Program, point: Point, tol: float) -> Iterator[tuple[Point, Progress]]:
-    """Yield `point` and its successors, for as long as the arithmetic holds."""
-    trust = 1.0
+def iterate(
+    program: Program, tol: float, start: Point | None = None
+) -> Iterator[tuple[Point, Progress]]:
+    """Yield the start and its successors, for as long as the arithmetic holds."""
+    point, trust = start or Point.start(program), 1.0
     while True:
         try:
             newton = NewtonSystem(program, point, trust)
@@ -64,7 +71,7 @@ def iterate(program: Program, point: Point, tol: float) -> Iterator[tuple[Point,
         keep = max(min(keep, 1), 0.1 * max(unsettled, tol) / progress.gap)
 
         # Corrector: aim at that share of the gap, allowing for the predictor's second-order term.
-        target = keep * products.mean() - step * change.slacks * change.duals
+        target = keep * (products.sum() / products.size) - step * change.slacks * change.duals
         change, score_change = newton.direction(target - products)
         step = min(1, 0.995 * _step_to_boundary(point, change))
         if progress.constrained:
@@ -79,6 +86,7 @@ class NewtonSystem:
     def __init__(self, program: Program, point: Point, trust: float) -> None:
         self.program, self.point, self.trust = program, point, trust
         basis, y, m = program.basis, program.y, len(program.y)
+        self.algebra = basis.algebra
         z, (u, xi), (alpha, nu), multiplier = point
         w, self.scores = basis.to_weights @ z, basis.scores(z)
         self.objective = w @ w / 2 + program.C * xi.sum()
@@ -91,7 +99,7 @@ class NewtonSystem:
         self.stiffness[:m] = 1 / (u / alpha + xi / nu)  # D: all that is left of u, ξ, α and ν.
         if program.rate is None:
             self.rate_error = 0.0
-            self.factor = _cholesky(lambda: basis.hessian(self.stiffness))
+            self.factor = self._cholesky(lambda: basis.hessian(self.stiffness))
             return
 
         first, second = program.rate_derivatives(self.scores)
@@ -123,7 +131,7 @@ class NewtonSystem:
 
     def progress(self) -> Progress:
         """Measure the point."""
-        decrement = blas.dtrsv(self.factor, self.stationarity, lower=True)
+        decrement = self.algebra.solve(self.factor, self.stationarity)
         residual = decrement @ decrement + abs(self.point.multiplier * self.rate_error)
         return Progress(
             constrained=self.program.rate is not None,
@@ -141,35 +149,32 @@ class NewtonSystem:
         def hessian() -> Array:
             curvature = self.stiffness + np.maximum(bend, self.trust * bend)
             matrix = self.program.basis.hessian(curvature)
-            return blas.dsyr(self.rho, self.normal, a=matrix, lower=True, overwrite_a=True)
+            return self.algebra.add_squares(matrix, self.rho, self.normal[None])
 
         while self.trust > 0:
-            factor, failed = lapack.dpotrf(hessian(), lower=True, overwrite_a=True, clean=False)
-            if not failed:
+            if (factor := self.algebra.cholesky(hessian())) is not None:
                 return factor
             self.trust = self.trust / 2 if self.trust > 0.05 else 0
-        return _cholesky(hessian)
+        return self._cholesky(hessian)
 
     def _solve(self, vector: Array) -> Array:
-        halfway = blas.dtrsv(self.factor, vector, lower=True)
-        return blas.dtrsv(self.factor, halfway, lower=True, trans=True)
+        return self.algebra.solve(self.factor, self.algebra.solve(self.factor, vector), True)
 
-
-def _cholesky(build: Callable[[], Array]) -> Array:
-    """Factorise a matrix that is definite but for rounding, which a heavier diagonal covers."""
-    for ridge in (0, 1e-14, 1e-12, 1e-10, 1e-8):
-        matrix = build()
-        if ridge:
-            matrix[np.diag_indices_from(matrix)] *= 1 + ridge
-        factor, failed = lapack.dpotrf(matrix, lower=True, overwrite_a=True, clean=False)
-        if not failed and np.isfinite(factor[-1, -1]):
-            return factor
-    raise np.linalg.LinAlgError("The Newton system is singular or not finite.")
+    def _cholesky(self, build: Callable[[], Array]) -> Array:
+        """Factorise a matrix that is definite but for rounding, which a heavier diagonal covers."""
+        for ridge in (0, 1e-14, 1e-12, 1e-10, 1e-8):
+            matrix = build()
+            if ridge:
+                matrix[np.diag_indices_from(matrix)] *= 1 + ridge
+            factor = self.algebra.cholesky(matrix)
+            if factor is not None and np.isfinite(factor[-1, -1]):
+                return factor
+        raise np.linalg.LinAlgError("The Newton system is singular or not finite.")
 
 
 def _moved(point: Point, change: Point, step: float) -> Point:
     pairs: Iterator[tuple[Any, Any]] = zip(point, change, strict=True)
-    return Point(*(old + step * delta for old, delta in pairs))
+    return Point(*[old + step * delta for old, delta in pairs])
 
 
 def _step_to_boundary(point: Point, change: Point) -> float:
@@ -180,8 +185,7 @@ def _step_to_boundary(point: Point, change: Point) -> float:
 
 def _step_within_sigmoid(program: Program, scores: Array, score_change: Array) -> float:
     """Return the longest step on which no sigmoid crosses much more than its curved stretch."""
-    rows = program.basis.rate_rows
-    inputs, move = program.slope * scores[rows], program.slope * score_change[rows]
+    inputs, move = (program.slope * program.on_D2(f) for f in (scores, score_change))
     outwards = inputs * move > 0
     room = np.where(outwards, 2 + 10 * np.abs(inputs), np.maximum(2, np.abs(inputs)))
     return 1 / max((np.abs(move) / room).max(), 1e-9)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from coursekit._types import Array
+from coursekit.algorithms.penalties import soft_threshold
 
 # Weights this many times the start or the first step have diverged, long before they overflow.
 _EXPLOSION = 1e10
@@ -28,11 +29,7 @@ class Descent:
     converged: bool
     diverged: bool = False
     history: History | None = None
-
-
-def soft_threshold(w: Array, amount: float) -> Array:
-    """Move each weight toward zero by `amount`, and stop it there."""
-    return w - np.clip(w, -amount, amount)
+    updates: int | None = None  # the steps that changed θ, which only the perceptron counts
 
 
 def descend(

@@ -1,0 +1,84 @@
+"""What the kernel classifiers share: a kernel against stored rows, and its parameters."""
+
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils import Tags, assert_all_finite
+
+from coursekit._text import say
+from coursekit._types import Array
+from coursekit.algorithms.kernels import polynomial, rbf
+from coursekit.models.base import COUNT, POSITIVE, Classifier, Rule, also, between, one_of
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """K(·, x_j) for chosen training rows j. `vectors` is None if the kernel is precomputed."""
+
+    name: str
+    gamma: float
+    degree: int
+    coef0: float
+    rows: Array
+    vectors: Array | None
+
+    def __call__(self, X: Array) -> Array:
+        if self.vectors is None:
+            return X[:, self.rows]
+        with np.errstate(over="ignore", invalid="ignore"):
+            if self.name == "linear" or not len(self.rows):
+                K = X @ self.vectors.T
+            elif self.name == "rbf":
+                K = rbf(X, self.vectors, self.gamma)
+            else:
+                K = polynomial(X, self.vectors, self.gamma, self.degree, self.coef0)
+        if not np.isfinite(K).all():
+            raise ValueError("The kernel overflows. Standardise the features, or lower the degree.")
+        return K
+
+    def subset(self, chosen: Array) -> "Kernel":
+        """Return the kernel against some of these rows."""
+        vectors = None if self.vectors is None else self.vectors[chosen]
+        return replace(self, rows=self.rows[chosen], vectors=vectors)
+
+
+class KernelClassifier(Classifier):
+    """Base of PASVM and its rivals: two classes, and the kernels of scikit-learn's SVC."""
+
+    _rules: ClassVar[dict[str, Rule]] = {
+        "kernel": one_of("rbf", "linear", "poly", "precomputed"),
+        "C": POSITIVE,
+        "gamma": also("auto", also("scale", POSITIVE)),
+        "degree": COUNT,
+        "coef0": (lambda v: between(-np.inf, v), "{name} must be a finite number, not {value!r}."),
+        "tol": POSITIVE,
+        "max_iter": COUNT,
+    }
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        tags.input_tags.pairwise = self.kernel == "precomputed"
+        return tags
+
+    def _examples(self, X: Any, y: Any) -> tuple[Array, Array, Array]:
+        X, classes, index = super()._examples(X, y)
+        if self.kernel == "precomputed" and X.shape[0] != X.shape[1]:
+            sentence = (
+                "With kernel='precomputed', X must be the square kernel matrix of the training "
+                "rows, but its shape is {shape}. Pass that matrix, or use kernel='rbf'."
+            )
+            raise ValueError(say(sentence, shape=X.shape))
+        return X, classes, index
+
+    def _features(self, X: Any, *, reset: bool = False) -> Array:
+        if self.kernel == "precomputed" and not reset:
+            assert_all_finite(np.asarray(X), input_name="X")  # report a NaN before a wrong width
+        return super()._features(X, reset=reset)
+
+    def _gamma(self, X: Array) -> float:
+        if not isinstance(self.gamma, str):
+            return float(self.gamma)
+        spread = X.var() if self.gamma == "scale" else 1.0
+        return float(1 / (X.shape[1] * spread)) if spread else 1.0

@@ -1,0 +1,33 @@
+"""The SVM solver's matrix routines from SciPy's LAPACK, which are faster than NumPy's."""
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from coursekit._types import Array
+from coursekit.algorithms.algebra import Algebra
+
+
+class Lapack(Algebra):
+    def add_squares(self, H: Array, weight: float, rows: Array) -> Array:
+        if len(rows) == 1:
+            return blas.dsyr(weight, rows[0], a=H, lower=True, overwrite_a=True)
+        return blas.dsyrk(weight, rows.T, 1.0, H, lower=True, overwrite_c=True)
+
+    def cholesky(self, H: Array) -> Array | None:
+        factor, failed = lapack.dpotrf(H, lower=True, overwrite_a=True, clean=False)
+        return None if failed else factor
+
+    def solve(self, factor: Array, v: Array, transposed: bool = False) -> Array:
+        return blas.dtrsv(factor, v, lower=True, trans=transposed)
+
+    def invert(self, L: Array) -> Array:
+        inverse = lapack.dtrtri(L, lower=True)[0]
+        inverse *= np.tri(len(L), dtype=bool)
+        return inverse
+
+    def square(self, L: Array) -> Array:
+        return lapack.dlauum(L, lower=True)[0]
+
+    def pivoted_cholesky(self, K: Array, tol: float) -> tuple[Array, Array]:
+        factor, order, rank, _ = lapack.dpstrf(K.T, tol=tol, lower=True)
+        return factor[:, :rank], order.astype(np.intp) - 1
