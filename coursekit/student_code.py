@@ -1,105 +1,118 @@
-"""Run a student's function safely: on copies, against a clock, with errors put in plain words."""
+"""Run a student's function: against a clock, with no way to stop the kernel, errors explained."""
 
 import copy
 import dis
 import inspect
 import sys
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from types import FrameType
+from functools import lru_cache
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.student_errors import StudentError, explained
 
 TIME_LIMIT = 3.0  # seconds of processor time for one call
-
-# NumPy's messages for a beginner's commonest slips are obscure, or suggest the wrong cure.
-_ADVICE = {
-    "truth value of an array": "`if` and `max` test one value, and this is a whole array. "
-    "`np.where` and `np.maximum` work entry by entry.",
-    "mismatch in its core dimension": "the shapes on the two sides of `@` do not fit. The examples "
-    "are the rows of X, so all the scores are `X @ theta`.",
-    "bitwise_xor": "in Python, a power is written `**`, not `^`.",
-}
-
-
-class StudentError(Exception):
-    """What went wrong in a student's function, in words meant for the student."""
 
 
 class _OutOfTime(BaseException):
     """Not an Exception, so that a student's own `except Exception` cannot swallow it."""
 
 
+def _steps(function: Callable[..., Any]) -> list[tuple[str, Any]]:
+    steps = dis.get_instructions(function)
+    return [(step.opname, step.argval) for step in steps if step.opname != "NOP"]
+
+
 def is_stub(function: Any) -> bool:
     """Whether the body is still only a docstring and `...` or `pass`."""
-    if not inspect.isfunction(function):
-        return False
-    steps = [step for step in dis.get_instructions(function) if step.opname != "NOP"][1:]
-    idle = ("LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
-    return all(step.opname in idle and step.argval in (None, ...) for step in steps)
+    # Against empty functions compiled by this very Python, so no version's details matter.
+    empty = (_steps(lambda: None), _steps(lambda: ...))
+    return inspect.isfunction(function) and _steps(function) in empty
+
+
+@lru_cache(maxsize=256)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """`while True: pass` can be a single instruction, which never starts a new line."""
+    return any("JUMP" in s.opname and s.argval == s.offset for s in dis.get_instructions(code))
 
 
 @contextmanager
-def _time_limit(filename: str | None) -> Iterator[None]:
-    # A trace function works on Windows and outside the main thread, where signals do not.
-    deadline = time.process_time() + TIME_LIMIT
+def _time_limit(namespace: dict[str, Any], seconds: float) -> Iterator[None]:
+    # A trace function works on Windows, in a browser and in any thread, where signals do not.
+    earliest, deadline = time.monotonic() + seconds, time.process_time() + seconds
 
     def watch(frame: FrameType, event: str, arg: Any) -> Any:
-        if frame.f_code.co_filename != filename:
-            return None
-        if time.process_time() > deadline:
+        if time.monotonic() > earliest and time.process_time() > deadline:
             raise _OutOfTime
         return watch
 
+    def enter(frame: FrameType, event: str, arg: Any) -> Any:
+        # Cells, and files beside the notebook, belong to no package. Libraries run unwatched.
+        if frame.f_globals is not namespace and frame.f_globals.get("__package__"):
+            return None
+        frame.f_trace = watch
+        frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+        return watch(frame, event, arg)
+
     previous = sys.gettrace()
-    sys.settrace(watch)
+    sys.settrace(enter)
     try:
         yield
     finally:
         sys.settrace(previous)
 
 
-def call(function: Callable[..., Any], *args: Any) -> Any:
-    """`function(*args)`; any failure becomes a StudentError that quotes the line at fault."""
-    name = getattr(function, "__name__", "your function")
-    filename = getattr(getattr(function, "__code__", None), "co_filename", None)
+@contextmanager
+def _exit_raises(namespace: dict[str, Any]) -> Iterator[None]:
+    """IPython's `exit()` raises nothing: it shuts the kernel down once the cell has run."""
+    real: dict[str, Any] = {name: namespace[name] for name in ("exit", "quit") if name in namespace}
+    namespace.update(dict.fromkeys(real, sys.exit))
     try:
-        with _time_limit(filename):
+        yield
+    finally:
+        namespace.update(real)
+
+
+def _name(function: Callable[..., Any]) -> str:
+    return getattr(function, "__name__", "function")
+
+
+def call(function: Callable[..., Any], *args: Any, seconds: float | None = None) -> Any:
+    """`function(*args)`; any failure becomes a StudentError that quotes the line at fault."""
+    namespace, seconds = getattr(function, "__globals__", {}), seconds or TIME_LIMIT
+    try:
+        with _exit_raises(namespace), _time_limit(namespace, seconds):
             return function(*args)
     except _OutOfTime:
-        raise StudentError(
-            f"`{name}` was still running after {TIME_LIMIT:g} seconds. Does every loop end?"
-        ) from None
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.line for frame in frames if frame.filename == filename and frame.line]
-        where = f" at the line `{lines[-1]}`" if lines else ""
-        said = f"`{name}` raised {type(error).__name__}{where}: {_in_plain_words(error)}"
-        raise StudentError(said) from error
-
-
-def _in_plain_words(error: Exception) -> str:
-    advice = (text for phrase, text in _ADVICE.items() if phrase in str(error))
-    return next(advice, str(error))
+        sentence = "`{name}` was still running after {seconds:g} seconds. Does every loop end?"
+        message = say(sentence, name=_name(function), seconds=seconds)
+        raise StudentError(message, "endless-loop") from None
+    except (Exception, SystemExit) as error:
+        raise explained(error, _name(function), namespace) from error
 
 
 def call_for_array(function: Callable[..., Any], *args: Any, shape: tuple[int, ...]) -> Array:
     """Call on copies of the arguments, and insist on finite numbers of the given shape."""
-    name = getattr(function, "__name__", "your function")
+    name = _name(function)
     result = call(function, *copy.deepcopy(args))
     if result is None:
-        raise StudentError(f"`{name}` returned None. Does every path end in a `return`?")
+        sentence = "`{name}` returned None. Does every path end in a `return`?"
+        raise StudentError(say(sentence, name=name))
     try:
-        array = np.asarray(result, dtype=float)
+        array = np.asarray(result).astype(float, casting="same_kind")
     except (TypeError, ValueError):
-        raise StudentError(f"`{name}` returned a {type(result).__name__}, not numbers.") from None
+        sentence = "`{name}` returned a value of type {kind}, and the lab needs ordinary numbers."
+        raise StudentError(say(sentence, name=name, kind=type(result).__name__)) from None
     if array.shape != shape:
-        raise StudentError(f"`{name}` returned shape {array.shape}; the lab needs {shape}.")
+        sentence = "`{name}` returned shape {got}; the lab needs {wanted}."
+        raise StudentError(say(sentence, name=name, got=array.shape, wanted=shape))
     if not np.isfinite(array).all():
-        raise StudentError(f"`{name}` returned NaN or infinity. Look for an overflow or a 0/0.")
+        sentence = "`{name}` returned NaN or infinity. Look for an overflow or a 0/0."
+        raise StudentError(say(sentence, name=name))
     return array

@@ -1,12 +1,15 @@
-"""Check your answers, and ask for hints, solutions and quizzes."""
+"""Check your answers, ask for hints, solutions and quizzes, or add exercises of your own."""
 
 from typing import Any
 
-from coursekit.exercises.catalogue import find_exercise, find_quiz
-from coursekit.exercises.feedback import Feedback
-from coursekit.exercises.quizzes import Quiz
+from coursekit._text import say
+from coursekit.exercises.catalogue import add, find_exercise, find_quiz
+from coursekit.exercises.feedback import Diagnosis, Feedback
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
+from coursekit.exercises.quizzes import Option, Question, Quiz
 
-__all__ = ["check", "hint", "quiz", "solution"]
+__all__ = ["ByHand", "Challenge", "Code", "Diagnosis", "Mistake", "Option", "Question", "Quiz"]
+__all__ += ["add", "check", "hint", "quiz", "solution", "use"]
 
 _NOT_GIVEN: Any = object()
 _hints_shown: dict[str, int] = {}
@@ -17,7 +20,8 @@ def check(exercise: Any, answer: Any = _NOT_GIVEN) -> Feedback:
     found = find_exercise(exercise)
     if answer is _NOT_GIVEN:
         if isinstance(exercise, str):
-            raise ValueError(f'Give your answer too: exercises.check("{exercise}", {exercise})')
+            sentence = 'Give your answer too: exercises.check("{name}", {name})'
+            raise ValueError(say(sentence, name=exercise))
         answer = exercise
     return found.check(answer)
 
@@ -28,11 +32,10 @@ def hint(exercise: Any) -> Feedback:
     count = _hints_shown[found.name] = min(_hints_shown.get(found.name, 0) + 1, len(found.hints))
     lines = [f"{number}. {text}" for number, text in enumerate(found.hints[:count], start=1)]
     if count < len(found.hints):
-        lines.append("Run this again for a stronger hint.")
+        lines.append("Ask again for a stronger hint.")
     else:
-        lines.append(
-            f'That was the last hint. `exercises.solution("{found.name}")` shows the rest.'
-        )
+        sentence = 'There are no more hints. `exercises.solution("{name}")` shows the rest.'
+        lines.append(say(sentence, name=found.name))
     return Feedback("hint", "\n" + "\n".join(lines))
 
 
@@ -45,3 +48,13 @@ def solution(exercise: Any) -> Feedback:
 def quiz(lesson: str) -> Quiz:
     """Show a lesson's quiz. Opening an option tells you whether it is right, and why."""
     return find_quiz(lesson)
+
+
+def use(function: Any) -> Any:
+    """Your function if it is right, and the course's version until then. It prints which."""
+    found = find_exercise(function)
+    if function is not found.solution and found.accepts(function):
+        print(say("Using your {name}.", name=found.name))
+        return function
+    print(say("Using the course's {name} until yours is right.", name=found.name))
+    return found.solution

@@ -1,35 +1,67 @@
-"""Finds exercises and quizzes. A lesson's module declares `EXERCISES` and `QUIZ`."""
+"""Finds exercises and quizzes: those added by an instructor, then those of the lessons.
+
+A lesson's `exercises.py` declares `EXERCISES` and `QUIZ`, and is loaded when first needed.
+"""
 
 import difflib
 import pkgutil
-from collections.abc import Iterable
-from functools import cache
+import sys
+from collections.abc import Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from coursekit._text import say
 from coursekit.exercises.kinds import Exercise
 from coursekit.exercises.quizzes import Quiz
 
+_added_exercises: dict[str, Exercise] = {}
+_added_quizzes: dict[str, Quiz] = {}
 
-@cache
+
+def add(exercise_or_quiz: Exercise | Quiz) -> None:
+    """Make an exercise or a quiz of your own known. It replaces any other of the same name."""
+    match exercise_or_quiz:
+        case Exercise(name=name) as exercise:
+            exercise.validate()
+            _added_exercises[name] = exercise
+        case Quiz(name=name) as quiz if name:
+            _added_quizzes[name] = quiz
+        case Quiz():
+            raise ValueError('Give the quiz a name to call it by: Quiz([...], name="week_3").')
+        case _:
+            raise ValueError("Add one ByHand, Code, Challenge or Quiz at a time.")
+
+
+def _lesson_names() -> list[str]:
+    """Lessons that the notebook has imported come first, so the others need not be loaded."""
+    folder = Path(__file__).parents[1] / "lessons"
+    names = [lesson.name for lesson in pkgutil.iter_modules([str(folder)]) if lesson.ispkg]
+    return sorted(names, key=lambda name: f"coursekit.lessons.{name}" not in sys.modules)
+
+
+def _module(lesson: str) -> ModuleType:
+    return import_module(f"coursekit.lessons.{lesson}.exercises")
+
+
 def lesson_modules() -> dict[str, ModuleType]:
-    """Each lesson's module, under the notebook's name without its number."""
-    names = [
-        lesson.name for lesson in pkgutil.iter_modules([str(Path(__file__).parents[1] / "lessons")])
-    ]
-    return {name: import_module(f"coursekit.lessons.{name}.exercises") for name in names}
+    """Each lesson's exercises module, under the notebook's name without its number."""
+    return {name: _module(name) for name in sorted(_lesson_names())}
 
 
-def all_exercises() -> list[Exercise]:
-    return [exercise for module in lesson_modules().values() for exercise in module.EXERCISES]
+def _exercises() -> Iterator[Exercise]:
+    yield from _added_exercises.values()
+    for lesson in _lesson_names():
+        yield from _module(lesson).EXERCISES
 
 
-def _unknown(kind: str, name: str, known: Iterable[str]) -> ValueError:
+def _unknown(sentence: str, name: str, known: Iterable[str]) -> ValueError:
     close = difflib.get_close_matches(name, list(known), n=1)
-    advice = f'Did you mean "{close[0]}"?' if close else "Use the name that the lesson gave it."
-    return ValueError(f'There is no {kind} called "{name}". {advice}')
+    advice = "Use the name that the lesson gave it, and run the cells above this one first."
+    if close:
+        advice = say('Did you mean "{name}"?', name=close[0])
+    return ValueError(f"{say(sentence, name=name)} {advice}")
 
 
 def find_exercise(key: Any) -> Exercise:
@@ -40,13 +72,15 @@ def find_exercise(key: Any) -> Exercise:
             "Name the exercise: pass your function with no brackets after it, "
             'or the name in quotes, as in exercises.check("name", answer).'
         )
-    exercises = {exercise.name: exercise for exercise in all_exercises()}
-    if name not in exercises:
-        raise _unknown("exercise", name, exercises)
-    return exercises[name]
+    for exercise in _exercises():
+        if exercise.name == name:
+            return exercise
+    known = (exercise.name for exercise in _exercises())
+    raise _unknown('There is no exercise called "{name}".', name, known)
 
 
-def find_quiz(lesson: str) -> Quiz:
-    if lesson not in lesson_modules():
-        raise _unknown("quiz", str(lesson), lesson_modules())
-    return lesson_modules()[lesson].QUIZ
+def find_quiz(name: str) -> Quiz:
+    known = [*_added_quizzes, *_lesson_names()]
+    if name not in known:
+        raise _unknown('There is no quiz called "{name}".', str(name), known)
+    return _added_quizzes.get(name) or _module(name).QUIZ

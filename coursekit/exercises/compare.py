@@ -1,65 +1,111 @@
 """Comparing and printing a student's values, whatever container they come in."""
 
+from collections.abc import Collection, Mapping, Set
 from numbers import Number
 from typing import Any
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.student_errors import StudentError
 
 
 def as_numbers(value: Any) -> Array | None:
-    """The value as a float array, or None if it is not a regular block of numbers."""
+    """The value as a float array, or None if it is not a regular block of real numbers."""
     try:
         array = np.asarray(value)
+        if array.dtype.kind == "c":
+            return None if array.imag.any() else array.real
         if array.dtype.kind in "biuf" or all(isinstance(item, Number) for item in array.flat):
             return array.astype(float)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     return None
 
 
+def is_listing(value: Any) -> bool:
+    """Whether the value holds items that can be gone through."""
+    has_items = isinstance(value, Collection) and getattr(value, "ndim", 1) > 0
+    return has_items and not isinstance(value, str | bytes | Mapping)
+
+
 def same(got: Any, expected: Any, tolerance: float) -> bool:
-    """Equal shapes and nearly equal numbers; text is compared without regard to case."""
+    """Equal shapes and nearly equal numbers. Text ignores case, a set order, and `...` all."""
+    if expected is ...:
+        return True
     if isinstance(expected, str):
         return isinstance(got, str) and got.strip().casefold() == expected.casefold()
-    ours, theirs = as_numbers(expected), as_numbers(got)
-    if ours is not None:
+    if isinstance(expected, Set):
+        return (
+            is_listing(got)
+            and len(got) == len(expected)
+            and all(any(same(item, wanted, tolerance) for item in got) for wanted in expected)
+        )
+    if (ours := as_numbers(expected)) is not None:
+        theirs = as_numbers(got)
         if theirs is None or theirs.shape != ours.shape:
             return False
         return bool(np.allclose(theirs, ours, rtol=1e-6, atol=tolerance, equal_nan=True))
-    if isinstance(expected, set | frozenset):
-        return isinstance(got, list | tuple | set | frozenset) and set(got) == expected
-    if isinstance(expected, list | tuple | np.ndarray):
-        if not np.iterable(got) or len(got := list(got)) != len(expected):
+    if is_listing(expected):
+        if not is_listing(got) or isinstance(got, Set) or len(got) != len(expected):
             return False
         return all(same(*pair, tolerance) for pair in zip(got, expected, strict=True))
+    if isinstance(expected, Mapping):
+        if not isinstance(got, Mapping) or got.keys() != expected.keys():
+            return False
+        return all(same(got[key], expected[key], tolerance) for key in expected)
     return type(got) is type(expected) and bool(got == expected)
 
 
-def shown(value: Any) -> str:
+def shown(value: Any, depth: int = 4) -> str:
     """A value as a student would type it, cut short if long."""
     numbers = as_numbers(value)
     if isinstance(value, bool | np.bool_):
         text = str(value)
     elif numbers is not None and numbers.ndim == 0:
         text = f"{numbers + 0.0:.6g}"
-    elif numbers is not None or isinstance(value, list | tuple):
-        items = value if isinstance(value, list | tuple) else np.asarray(value)
-        text = "[" + ", ".join(shown(item) for item in items[:60]) + "]"
+    elif isinstance(value, int):
+        text = f"{'-' * (value < 0)}1e{value.bit_length() * np.log10(2):.0f}"
+    elif is_listing(value):
+        items = list(value if numbers is None else np.asarray(value))[:40]
+        inside = ", ".join(shown(item, depth - 1) for item in items) if depth else "…"
+        text = f"{{{inside}}}" if isinstance(value, Set) else f"[{inside}]"
     else:
-        text = getattr(value, "__name__", None) or repr(value)
+        text = getattr(value, "__name__", None) or repr(
+            str(value) if isinstance(value, str) else value
+        )
     return text if len(text) <= 120 else text[:117] + "…"
 
 
-def shape_advice(got: Any, expected: Any) -> str:
-    """A sentence about the kind or shape of the value, if that is what is wrong with it."""
-    ours, theirs = as_numbers(expected), as_numbers(got)
-    if ours is None or (theirs is not None and theirs.shape == ours.shape):
-        return ""
-    if ours.ndim == 0:
-        return "The answer is a single number."
-    wanted = f"{len(ours)} numbers" if ours.ndim == 1 else f"an array of shape {ours.shape}"
-    return f"The answer is {wanted}" + (
-        "." if theirs is None else f"; yours has shape {theirs.shape}."
-    )
+def refuse_odd_numbers(value: Any, largest: float = float(np.finfo(float).max)) -> None:
+    """Raise for a complex number, or a finite one beyond `largest`, anywhere in the value."""
+    if is_listing(value) and not (isinstance(value, np.ndarray) and value.dtype.kind in "biu"):
+        for item in value:
+            refuse_odd_numbers(item, largest)
+    elif isinstance(value, complex | np.complexfloating) and value.imag:
+        raise StudentError(
+            "That is a complex number, and the answer is a real one. A `j` after a number, or the "
+            "root of a negative number, gives a complex one.",
+            "complex-number",
+        )
+    elif isinstance(value, int | float) and largest < abs(value) < float("inf"):
+        sentence = "A number in your answer is too large to compute with. Stay below {largest:.0e}."
+        raise StudentError(say(sentence, largest=min(largest, 1e308)), "too-large")
+
+
+def numbers_of(answer: Any, shape: tuple[int | None, ...], advice: str) -> Array:
+    """For a judge: the answer as finite floats of this shape (None for any length).
+
+    `advice` is a sentence that says what form the answer should have.
+    """
+    refuse_odd_numbers(answer, 1e100)  # so that a judge may square it
+    numbers = as_numbers(answer)
+    if numbers is not None and not np.isfinite(numbers).all():
+        reason = "There is a NaN or an infinity. Look for an overflow, a log of 0 or a 0/0."
+        raise StudentError(reason, "not-finite")
+    if numbers is not None and numbers.ndim == len(shape) and numbers.size:
+        sizes = zip(numbers.shape, shape, strict=True)
+        if all(size in (None, got) for got, size in sizes):
+            return numbers
+    raise StudentError(advice, "wrong-form", say("You gave `{answer}`.", answer=shown(answer)))

@@ -3,7 +3,7 @@
 import html
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from coursekit.plots.style import COLORS
 
@@ -21,11 +21,26 @@ def as_html(text: str) -> str:
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text)).replace("\n", "<br>")
 
 
+class Diagnosis(NamedTuple):
+    """Why an answer is wrong. `cause` is a short, stable name, such as "sum-for-mean"."""
+
+    cause: str | None
+    message: str
+    evidence: str = ""
+
+
 @dataclass(frozen=True, repr=False)
 class Feedback:
+    """A verdict. `cause` names the mistake, if one was recognised.
+
+    `reason` is the message without the failing input or any value that the function gave.
+    """
+
     status: Literal["correct", "wrong", "not attempted", "hint", "solution"]
     message: str
     code: str = ""
+    cause: str | None = None
+    reason: str = ""
 
     def __repr__(self) -> str:
         return f"{_LOOKS[self.status][0]} {self.message}\n\n{self.code}".strip()

@@ -1,9 +1,9 @@
-"""The three kinds of exercise, and how each turns an answer into a diagnosis."""
+"""The three kinds of exercise."""
 
 import ast
-import copy
 import inspect
 import warnings
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -12,18 +12,28 @@ from typing import Any
 import numpy as np
 
 from coursekit import student_code
-from coursekit._types import Array
-from coursekit.exercises.compare import as_numbers, same, shape_advice, shown
-from coursekit.exercises.feedback import Feedback
-from coursekit.student_code import StudentError
+from coursekit._text import say
+from coursekit.exercises import source
+from coursekit.exercises.compare import refuse_odd_numbers, same, shown
+from coursekit.exercises.diagnosis import functions, values
+from coursekit.exercises.feedback import Diagnosis, Feedback
+from coursekit.exercises.trial import Case, Trial, as_diagnosis
+from coursekit.student_errors import StudentError
+
+DRAWN_CASES = 16
 
 
 @dataclass(frozen=True)
 class Mistake:
-    """A known wrong answer (a function or a value), and what to tell whoever gives it."""
+    """A known wrong answer, what to tell whoever gives it, and a short name for its cause.
+
+    In a list of values, `...` stands for anything. For `Code`, the answer is a function, or a
+    dict of replacements to make in the solution's text, such as `{"<= 0": "< 0"}`.
+    """
 
     answer: Any
-    message: str
+    message: str = ""
+    cause: str = "known-mistake"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,164 +42,155 @@ class Exercise(ABC):
 
     name: str
     solution: Any
-    explanation: str
-    hints: Sequence[str]
-    mistakes: Sequence[Mistake]
+    explanation: str = ""
+    hints: Sequence[str] = ()
+    mistakes: Sequence[Mistake] = ()
 
     def check(self, answer: Any) -> Feedback:
         if _is_blank(answer):
-            return Feedback(
-                "not attempted",
+            sentence = (
                 "Replace `...` with your answer and run the cell again. Stuck? Run "
-                f'`exercises.hint("{self.name}")` or `exercises.solution("{self.name}")`.',
+                '`exercises.hint("{name}")` or `exercises.solution("{name}")`.'
             )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # an overflow is reported by its effect
-            try:
-                diagnosis = self.diagnose(answer)
-            except StudentError as error:
-                diagnosis = str(error)
-        return Feedback("wrong", diagnosis) if diagnosis else Feedback("correct", self.explanation)
+            return Feedback("not attempted", say(sentence, name=self.name))
+        found = self._objection(answer, explain=True)
+        if found is None:
+            return Feedback("correct", self.explanation)
+        message = f"{found.message}\n{found.evidence}".strip()
+        return Feedback("wrong", message, cause=found.cause, reason=found.message)
+
+    def accepts(self, answer: Any) -> bool:
+        """The verdict alone, which is quicker than a search for the cause."""
+        return not _is_blank(answer) and self._objection(answer, explain=False) is None
 
     def solution_code(self) -> str:
         """Python that can stand in for the stub."""
-        if not inspect.isfunction(self.solution):
-            return f"{self.name} = {self.solution!r}"
-        # The header is written anew, without the type annotations that notebooks do not have.
-        source = inspect.getsource(self.solution)
-        definition: Any = ast.parse(source).body[0]
-        header = f"def {self.name}({', '.join(inspect.signature(self.solution).parameters)}):"
-        return "\n".join([header, *source.splitlines()[definition.body[0].lineno - 1 :]])
+        if inspect.isfunction(self.solution):
+            return source.plain_source(self.solution, self.name)
+        plain = isinstance(self.solution, np.ndarray | np.generic)
+        return f"{self.name} = {self.solution.tolist() if plain else self.solution!r}"
+
+    def validate(self) -> None:
+        """Refuse an exercise that no student could pass."""
+        if not str(self.name).isidentifier():
+            raise ValueError(f"{self.name!r} cannot name a variable. Use letters, digits and _.")
+        if isinstance(self.hints, str):
+            raise ValueError(f'Give the hints of {self.name} as a list: ["first", "second"].')
+        if not self.accepts(self.solution):
+            why = self.check(self.solution).message
+            raise ValueError(f"The solution of {self.name} does not pass its own check. {why}")
+
+    def _objection(self, answer: Any, explain: bool) -> Diagnosis | None:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # an overflow is reported by its effect
+            try:
+                return self._diagnose(answer, explain)
+            except StudentError as error:
+                return Diagnosis(error.cause, error.reason, error.evidence)
 
     @abstractmethod
-    def diagnose(self, answer: Any) -> str | None:
+    def _diagnose(self, answer: Any, explain: bool) -> Diagnosis | None:
         """What is wrong with the answer, or None if it is right."""
 
 
 def _is_blank(answer: Any) -> bool:
-    if isinstance(answer, list | tuple):
+    if isinstance(answer, list | tuple | set):
         return any(_is_blank(item) for item in answer)
     return answer is ... or student_code.is_stub(answer)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ByHand(Exercise):
-    """One right value: a number, a list, a word. Say in the lesson how many decimals to give."""
+    """One right value: a number, a list, a word, or a set where the order does not matter.
+
+    Say in the lesson how many decimals to give, and set `tolerance` to match.
+    """
 
     tolerance: float = 1e-6
 
-    def diagnose(self, answer: Any) -> str | None:
+    def _diagnose(self, answer: Any, explain: bool) -> Diagnosis | None:
         if same(answer, self.solution, self.tolerance):
             return None
         for mistake in self.mistakes:
             if same(answer, mistake.answer, self.tolerance):
-                return mistake.message
-        advice = shape_advice(answer, self.solution) or self._how_close(answer)
-        return f'You gave `{shown(answer)}`. {advice} For help: `exercises.hint("{self.name}")`.'
-
-    def _how_close(self, answer: Any) -> str:
-        ours, theirs = as_numbers(self.solution), as_numbers(answer)
-        if ours is None or theirs is None:
-            return "That is not it."
-        if same(-theirs, ours, self.tolerance):
-            return "The size is right and the sign is not."
-        if np.allclose(theirs, ours, rtol=0.03):
-            return "That is close: keep more decimals as you work."
-        right = np.isclose(theirs, ours, rtol=0, atol=self.tolerance).ravel()
-        if right.any():
-            return f"Look again at number {right.argmin() + 1} of {right.size}, counting from 1."
-        return "Go through the steps again, writing each one down."
+                return Diagnosis(mistake.cause, mistake.message)
+        refuse_odd_numbers(answer)
+        sentence = 'You gave `{answer}`. For help: `exercises.hint("{name}")`.'
+        evidence = say(sentence, answer=shown(answer), name=self.name)
+        return values.diagnose(answer, self.solution, self.tolerance)._replace(evidence=evidence)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Challenge(Exercise):
-    """Many right answers, as in "make it fail". `judge` returns a diagnosis, or None for success.
+    """Many right answers, as in "make it fail". `judge` says why an answer fails, or gives None.
 
-    Each mistake is an example of a wrong answer, with a phrase that its diagnosis contains.
+    Each mistake is an example of a wrong answer, with the cause that the judge should find.
     """
 
-    judge: Callable[[Any], str | None]
+    judge: Callable[[Any], Diagnosis | str | None]
 
-    def diagnose(self, answer: Any) -> str | None:
-        return self.judge(answer)
-
-
-def numbers_of(answer: Any, shape: tuple[int | None, ...], wanted: str) -> Array:
-    """For a judge: the answer as finite floats of this shape (None for any length)."""
-    numbers = as_numbers(answer)
-    if numbers is not None and numbers.ndim == len(shape) and np.isfinite(numbers).all():
-        sizes = zip(numbers.shape, shape, strict=True)
-        if numbers.size and all(size in (None, got) for got, size in sizes):
-            return numbers
-    raise StudentError(f"The answer should be {wanted}. You gave `{shown(answer)}`.")
+    def _diagnose(self, answer: Any, explain: bool) -> Diagnosis | None:
+        refuse_odd_numbers(answer)
+        return as_diagnosis(self.judge(answer))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Code(Exercise):
-    """A function that must behave like `solution` on `cases`, argument tuples from small to large.
+    """A function that must behave like `solution`.
 
-    The solution is shown and pasted into notebooks, so it may use only `np` and its arguments.
+    `cases` are argument tuples, from small to large. `draw(rng)` makes one more at random; it is
+    called 16 times, from `seed`. Where several results are right, `judge(result, *arguments)`
+    decides, as for a Challenge. The solution is shown and pasted into notebooks, so it may use
+    only `np`, its arguments and the lesson's earlier answers.
     """
 
-    cases: Sequence[tuple[Any, ...]]
+    cases: Sequence[Case] = ()
+    draw: Callable[[np.random.Generator], Case] | None = None
+    seed: int = 0
+    judge: Callable[..., Diagnosis | str | None] | None = None
     tolerance: float = 1e-6
 
-    def diagnose(self, answer: Any) -> str | None:
-        parameters = list(inspect.signature(self.solution).parameters)
-        if not callable(answer):
-            return f"`{self.name}` should be a function of ({', '.join(parameters)})."
-        results = self._results(answer, parameters)
-        expected = self._results(self.solution, parameters)
-        wrong = [i for i, got in enumerate(results) if not self._alike(got, expected[i])]
-        if not wrong:
-            return None
+    def all_cases(self) -> list[Case]:
+        rng = np.random.default_rng([zlib.crc32(self.name.encode()), self.seed])
+        return [*self.cases, *(self.draw(rng) for _ in range(DRAWN_CASES) if self.draw)]
 
-        got, wanted = results[wrong[0]], expected[wrong[0]]
-        arguments = zip(parameters, self.cases[wrong[0]], strict=True)
-        case = "With " + ", ".join(f"`{name} = {shown(value)}`" for name, value in arguments)
-        if isinstance(got, StudentError):
-            evidence = f"{case}, {got}"
-        else:
-            evidence = f"{case}, your function returned `{shown(got)}`; expected `{shown(wanted)}`."
+    def wrong_function(self, mistake: Mistake) -> Callable[..., Any]:
+        if callable(mistake.answer):
+            return mistake.answer
+        text = self.solution_code()
+        for old, new in mistake.answer.items():
+            if old not in text:
+                raise ValueError(f"The solution of {self.name} has no `{old}` to replace.")
+            text = text.replace(old, new)
+        return source.rebuilt(ast.parse(text).body[0], self.solution)
+
+    def validate(self) -> None:
+        cases = self.all_cases()
+        if not cases or not all(isinstance(case, tuple) for case in cases):
+            raise ValueError(
+                f"{self.name} needs `cases` or `draw`, with a tuple of arguments for each case. "
+                "A single argument is written `(x,)`."
+            )
+        super().validate()
         for mistake in self.mistakes:
-            if all(map(self._alike, results, self._results(mistake.answer, parameters))):
-                return f"{mistake.message}\n{evidence}"
-        return f"{evidence} {_general_advice(got, wanted, self.tolerance)}".strip()
+            self.wrong_function(mistake)
 
-    def _alike(self, got: Any, expected: Any) -> bool:
-        if isinstance(got, StudentError) and isinstance(expected, StudentError):
-            return type(got.__cause__) is type(expected.__cause__)
-        return same(got, expected, self.tolerance)
-
-    def _results(self, function: Callable[..., Any], parameters: Sequence[str]) -> list[Any]:
-        """What the function returns, or the error it raises, on each case."""
-        results = []
-        for case in self.cases:
-            arguments = copy.deepcopy(case)
-            try:
-                results.append(student_code.call(function, *arguments))
-            except StudentError as error:
-                if error.__cause__ is None:  # out of time: do not wait for it again
-                    raise
-                results.append(error)
-            for name, now, before in zip(parameters, arguments, case, strict=True):
-                if isinstance(before, np.ndarray | list) and not same(now, before, 0):
-                    raise StudentError(
-                        f"Your function changed its input `{name}`, so the caller loses the old "
-                        f"values. `+=`, `-=` and `{name}[i] = …` write into the array you were "
-                        f"given. Build a new one: `{name} = {name} + …` or `{name}.copy()`."
-                    )
-        return results
-
-
-def _general_advice(got: Any, wanted: Any, tolerance: float) -> str:
-    if isinstance(got, StudentError):
-        return ""
-    if got is None:
-        return "Does every path through your function end in a `return`?"
-    numbers = as_numbers(got)
-    if numbers is not None and not np.isfinite(numbers).all():
-        return "Look for an overflow, a log of 0 or a division by 0."
-    if numbers is not None and same(-numbers, wanted, tolerance):
-        return "The size is right and the sign is not."
-    return shape_advice(got, wanted)
+    def _diagnose(self, answer: Any, explain: bool) -> Diagnosis | None:
+        trial = Trial(answer, self.solution, self.all_cases(), self.tolerance, self.judge)
+        if not callable(answer):
+            sentence = "`{name}` should be a function of ({parameters})."
+            message = say(sentence, name=self.name, parameters=", ".join(trial.parameters))
+            return Diagnosis("wrong-form", message)
+        try:
+            trial.run()
+        finally:
+            if explain:
+                trial.show_printed()
+        if not trial.wrong:
+            return None
+        if not explain:
+            return Diagnosis(None, "")
+        for mistake in self.mistakes:
+            if trial.behaves_like(self.wrong_function(mistake)):
+                return Diagnosis(mistake.cause, mistake.message, trial.evidence())
+        return functions.diagnose(trial)._replace(evidence=trial.evidence())

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from coursekit._text import say
 from coursekit.exercises.feedback import as_html
 
 
 @dataclass(frozen=True)
 class Option:
+    """One answer to a question, and why it is right or wrong."""
+
     text: str
     why: str
     right: bool = False
@@ -15,27 +18,33 @@ class Option:
 
 @dataclass(frozen=True)
 class Question:
+    """A question with its options."""
+
     text: str
     options: Sequence[Option]
 
 
 @dataclass(frozen=True, repr=False)
 class Quiz:
+    """Some questions. A quiz of your own needs a `name`, for `exercises.quiz(name)`."""
+
     questions: Sequence[Question]
+    name: str = ""
 
     def __repr__(self) -> str:
-        return f"Quiz: {len(self.questions)} questions"
+        return say("Quiz: {count} questions", count=len(self.questions))
 
     def _repr_html_(self) -> str:
         parts = []
         for number, question in enumerate(self.questions, start=1):
             parts.append(f"<p><strong>{number}. {as_html(question.text)}</strong></p>")
             for option in question.options:
+                verdict = "✓ Yes." if option.right else "✗ No."
                 parts.append(
                     '<details style="margin:0.3em 0 0.3em 1.2em">'
                     f'<summary style="cursor:pointer">{as_html(option.text)}</summary>'
-                    f'<p style="margin:0.3em 1.2em"><strong>{"✓ Yes" if option.right else "✗ No"}.'
-                    f"</strong> {as_html(option.why)}</p></details>"
+                    f'<p style="margin:0.3em 1.2em"><strong>{verdict}</strong> '
+                    f"{as_html(option.why)}</p></details>"
                 )
             parts.append("<br>")
         return '<div class="ck-quiz">\n' + "\n".join(parts[:-1]) + "\n</div>"

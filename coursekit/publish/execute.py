@@ -1,7 +1,9 @@
 """Run a notebook from the top, and store its outputs in the form that the course commits."""
 
 import tempfile
+from collections.abc import Awaitable, Callable
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
@@ -25,7 +27,12 @@ def write_notebook(notebook: NotebookNode, path: Path) -> None:
     partial.replace(path)
 
 
-def execute(notebook: NotebookNode, name: str, folder: Path | None = None) -> None:
+def execute(
+    notebook: NotebookNode,
+    name: str,
+    folder: Path | None = None,
+    before_cell: Callable[[NotebookNode, Any], Awaitable[None]] | None = None,
+) -> None:
     """Run every cell in a new kernel, in `folder` or else in an empty one."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
         client = NotebookClient(
@@ -37,6 +44,8 @@ def execute(notebook: NotebookNode, name: str, folder: Path | None = None) -> No
             coalesce_streams=True,
             extra_arguments=["--log-level=ERROR"],
         )
+        if before_cell:
+            client.on_cell_start = lambda cell, cell_index: before_cell(cell, client.kc)
         try:
             client.execute()
         except CellExecutionError as error:

@@ -1,11 +1,13 @@
 """The lessons with every exercise answered, to hand out after a class."""
 
+import ast
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
-from coursekit.exercises.catalogue import find_exercise
+from coursekit import exercises
 from coursekit.lessons import lessons_folder
 from coursekit.publish.cells import CORRECT, html_of, remove_speaker_notes, tagged
 from coursekit.publish.choose import working_folder
@@ -23,6 +25,10 @@ def write_solved(lessons: Sequence[Path], out: Path) -> None:
             (folder / glossary.name).write_bytes(glossary.read_bytes())
 
 
+def _last_line(cell: NotebookNode) -> str:
+    return cell.source.rstrip().rpartition("\n")[2]
+
+
 def _solved(lesson: Path) -> NotebookNode:
     notebook = read_notebook(lesson)
     remove_speaker_notes(notebook)
@@ -31,16 +37,30 @@ def _solved(lesson: Path) -> NotebookNode:
             attach_images(cell, lesson.parent)
     stubs = [(name, cell) for cell in notebook.cells if (name := tagged(cell, "exercise"))]
     for name, cell in stubs:
-        check = cell.source.rstrip().rpartition("\n")[2]
-        if not check.startswith("exercises.check("):
+        if not _last_line(cell).startswith("exercises.check("):
             raise ValueError(
                 f"In {lesson.name}, the cell tagged exercise:{name} must end with a line that "
                 "calls exercises.check(...)."
             )
-        solution = find_exercise(name).solution_code()
-        gap = "\n\n\n" if solution.startswith("def ") else "\n\n"
-        cell.source = solution + gap + check
-    execute(notebook, lesson.name, working_folder(lesson))
+
+    async def answer(cell: NotebookNode, kernel: Any) -> None:
+        # The kernel is asked, since only it knows the exercises that earlier cells have added.
+        if name := tagged(cell, "exercise"):
+            asked = f"__import__('importlib').import_module('{exercises.__name__}')"
+            reply = await kernel.execute(
+                "",
+                silent=True,
+                user_expressions={"code": f"{asked}.solution({name!r}).code"},
+                reply=True,
+            )
+            found = reply["content"]["user_expressions"]["code"]
+            if found["status"] != "ok":
+                raise ValueError(f"In {lesson.name}: {found['evalue']}")
+            solution = ast.literal_eval(found["data"]["text/plain"])
+            gap = "\n\n\n" if solution.startswith("def ") else "\n\n"
+            cell.source = solution + gap + _last_line(cell)
+
+    execute(notebook, lesson.name, working_folder(lesson), before_cell=answer)
     for name, cell in stubs:
         if not any(CORRECT in html_of(output) for output in cell.outputs):
             raise ValueError(

@@ -102,11 +102,63 @@ def test_the_mathematics_loads_neither_matplotlib_nor_widgets():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
+def test_a_check_loads_only_the_lesson_in_use():
+    code = (
+        "import sys, coursekit.lessons.pasvm; from coursekit import exercises; "
+        "exercises.check('loophole', 1); "
+        "print(*{name.split('.')[2] for name in sys.modules if '.lessons.' in name})"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["pasvm"]
+
+
+@pytest.mark.parametrize("body", ["...", "pass", '"""Doc."""', '"""Doc."""\n    ...\n    # To do.'])
+def test_an_untouched_function_is_not_attempted(body):
+    namespace = {}
+    exec(f"def length(v):\n    {body}", namespace)
+    assert exercises.check(namespace["length"]).status == "not attempted"
+
+
+@pytest.mark.parametrize("function", [lambda v: v, lambda v: 5, lambda v: True])
+def test_the_shortest_attempt_is_an_attempt(function):
+    assert exercises.check("length", function).status == "wrong"
+
+
+def test_a_later_cell_uses_the_students_function_once_it_is_right(capsys):
+    def length(v):
+        return scale * np.linalg.norm(v)
+
+    scale = 2
+    assert exercises.use(length)(np.array([3.0, 4])) == 5
+    scale = 1
+    assert exercises.use(length) is length
+    assert capsys.readouterr().out.splitlines() == [
+        "Using the course's length until yours is right.",
+        "Using your length.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("faulty", "advice"),
+    [
+        ([], "one ByHand, Code, Challenge or Quiz"),
+        (exercises.Quiz([]), "a name"),
+        (exercises.ByHand(name="two words", solution=1), "cannot name a variable"),
+        (exercises.ByHand(name="x", solution=1, hints="Add."), "as a list"),
+        (exercises.Code(name="f", solution=lambda x: x, cases=[1, 2]), "tuple of arguments"),
+        (exercises.Challenge(name="x", solution=1, judge=lambda x: "No."), "its own check"),
+        (exercises.Challenge(name="x", solution=1, judge=lambda x: True), "returns None"),
+    ],
+)
+def test_an_exercise_that_cannot_work_is_refused(faulty, advice):
+    with pytest.raises(ValueError, match=advice):
+        exercises.add(faulty)
+
+
 @pytest.mark.parametrize(
     ("answer", "advice"),
     [
         (lambda theta, X: 1 if X @ theta > 0 else -1, "np.where"),
-        (lambda theta, X: theta @ X, "X @ theta"),
+        (lambda theta, X: theta @ X, "`X` has shape (2, 3)"),
         (lambda theta, X: X ^ 2, "`**`"),
     ],
 )

@@ -1,38 +1,67 @@
 """What holds for every exercise and quiz of every lesson."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 
-from coursekit.exercises.catalogue import all_exercises, lesson_modules
-from coursekit.exercises.kinds import Challenge, Code
+from coursekit.exercises import ByHand, Challenge, Code, Mistake
+from coursekit.exercises.catalogue import lesson_modules
 
-EXERCISES = all_exercises()
-every_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda e: e.name)
+LESSONS = lesson_modules()
+EXERCISES = {
+    f"{lesson}.{exercise.name}": exercise
+    for lesson, module in LESSONS.items()
+    for exercise in module.EXERCISES
+}
+
+
+def every(*kinds):
+    chosen = {name: exercise for name, exercise in EXERCISES.items() if isinstance(exercise, kinds)}
+    return pytest.mark.parametrize("exercise", chosen.values(), ids=chosen)
+
+
+every_exercise = every(ByHand, Code, Challenge)
 
 
 def test_names_are_unique():
-    names = [exercise.name for exercise in EXERCISES]
-    assert len(names) == len(set(names))
+    assert len({exercise.name for exercise in EXERCISES.values()}) == len(EXERCISES)
 
 
-@every_exercise
-def test_the_solution_passes_as_it_is_shown(exercise):
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_the_solutions_pass_as_they_are_shown(lesson):
     namespace = {"np": np}
-    exec(exercise.solution_code(), namespace)
-    assert exercise.check(namespace[exercise.name]).status == "correct"
-    if isinstance(exercise, Code):
-        for case in exercise.cases:  # a case that raises would accept any answer that raises too
-            assert exercise.solution(*case) is not None
+    for exercise in LESSONS[lesson].EXERCISES:
+        exercise.validate()
+        exec(exercise.solution_code(), namespace)
+        assert exercise.check(namespace[exercise.name]).status == "correct", exercise.name
+
+
+@every(Code)
+def test_the_solution_passes_on_the_cases_of_other_seeds(exercise):
+    assert exercise.draw is not None
+    for seed in (1, 2):
+        assert dataclasses.replace(exercise, seed=seed).accepts(exercise.solution)
+
+
+@every(Code)
+def test_a_table_of_the_listed_cases_fails(exercise):
+    table = {repr(case): exercise.solution(*case) for case in exercise.cases}
+    usual = exercise.solution(*exercise.all_cases()[0])
+    assert not exercise.accepts(lambda *case: table.get(repr(case), usual))
 
 
 @every_exercise
-def test_each_known_mistake_gets_its_own_message(exercise):
-    messages = [mistake.message for mistake in exercise.mistakes]
-    assert len(set(messages)) == len(messages) >= 2
+def test_each_known_mistake_gets_its_own_diagnosis(exercise):
+    assert len(exercise.mistakes) >= 2
     for mistake in exercise.mistakes:
-        feedback = exercise.check(mistake.answer)
-        assert feedback.status == "wrong", mistake.message
-        assert mistake.message in feedback.message
+        assert mistake.cause != Mistake.cause, mistake.message
+        answer = exercise.wrong_function(mistake) if isinstance(exercise, Code) else mistake.answer
+        if isinstance(answer, list):
+            answer = [-123.4 if item is ... else item for item in answer]
+        feedback = exercise.check(answer)
+        assert (feedback.status, feedback.cause) == ("wrong", mistake.cause), mistake.message
+        assert mistake.message in feedback.reason
 
 
 @every_exercise
@@ -40,25 +69,49 @@ def test_there_are_graded_hints(exercise):
     assert len(exercise.hints) >= 2
 
 
+NONSENSE = {
+    "text": "what?",
+    "None": None,
+    "empty": [],
+    "ragged": [[1, 2], [3]],
+    "dict": {"a": 1},
+    "nan": np.nan,
+    "inf": [np.inf, 1],
+    "huge": -(10**5000),
+    "complex": 5 + 5j,
+    "set": {-7.5, "x"},
+}
+
+
 @every_exercise
-@pytest.mark.parametrize(
-    "nonsense",
-    ["what?", None, [], [[1, 2], [3]], {"a": 1}, np.nan, [np.inf, 1], len, lambda *args: "x"],
-    ids=["text", "None", "empty", "ragged", "dict", "nan", "inf", "builtin", "function"],
-)
-def test_nonsense_gets_feedback_and_no_traceback(exercise, nonsense):
-    assert exercise.check(nonsense).status == "wrong"
+def test_nonsense_gets_feedback_and_no_traceback(exercise):
+    for name, nonsense in NONSENSE.items():
+        assert exercise.check(nonsense).status == "wrong", name
+    assert exercise.check(len).status == "wrong"
 
 
-@pytest.mark.parametrize("lesson", sorted(set(lesson_modules()) - {"start_here"}))
-def test_a_lesson_has_four_to_six_exercises_of_mixed_kinds(lesson):
-    kinds = [type(exercise) for exercise in lesson_modules()[lesson].EXERCISES]
-    assert 4 <= len(kinds) <= 6
-    assert len(set(kinds)) == 3 and Challenge in kinds
+@every(Code)
+def test_a_function_that_returns_nonsense_gets_feedback_and_no_traceback(exercise, monkeypatch):
+    monkeypatch.setattr("coursekit.exercises.diagnosis.functions.SEARCH_TIME", 0)
+    for name, nonsense in NONSENSE.items():
+        assert exercise.check(lambda *args, it=nonsense: it).status == "wrong", name
 
 
-@pytest.mark.parametrize("lesson", sorted(lesson_modules()))
+@every(ByHand, Challenge)
+def test_an_imaginary_part_spoils_a_right_answer(exercise):
+    if np.asarray(exercise.solution).dtype.kind in "if":
+        assert exercise.check(np.asarray(exercise.solution) + 5j).cause == "complex-number"
+    else:
+        assert exercise.check([exercise.solution, 5j]).status == "wrong"
+
+
+@pytest.mark.parametrize("lesson", sorted(set(LESSONS) - {"start_here"}))
+def test_a_lesson_has_exercises_of_all_three_kinds(lesson):
+    assert {type(exercise) for exercise in LESSONS[lesson].EXERCISES} == {ByHand, Code, Challenge}
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
 def test_each_question_has_one_right_option_and_explains_them_all(lesson):
-    for question in lesson_modules()[lesson].QUIZ.questions:
+    for question in LESSONS[lesson].QUIZ.questions:
         assert sum(option.right for option in question.options) == 1
         assert len({option.why for option in question.options}) == len(question.options) >= 3

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import stats
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -27,7 +28,7 @@ def _t(differences: Array, overlap: float, ddof: int = 1) -> float:
 
 
 def _judge_false_discovery(answer: Any) -> str | None:
-    repeats = float(numbers_of(answer, (), "a single number"))
+    repeats = float(numbers_of(answer, (), "The answer should be a single number."))
     if repeats % 1 or repeats < 2:
         return "The number of splits is a whole number, 2 or more."
     t = 0.001 / (0.05 / np.sqrt(repeats))

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -26,7 +27,7 @@ def _by_inverse(features: Array, y: Array) -> Array:
 
 
 def _judge_too_right(answer: Any) -> str | None:
-    rows = numbers_of(answer, (None, 2), "a list of rows [x, label]")
+    rows = numbers_of(answer, (None, 2), "The answer should be a list of rows [x, label].")
     x, y = rows.T
     if set(y) != {-1, 1}:
         return "Use both of the labels −1 and +1, and no others."

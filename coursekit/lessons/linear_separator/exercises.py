@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -20,7 +21,10 @@ def distance(theta: Array, x: Array) -> Any:
 
 
 def _judge_loud_line(answer: Any) -> str | None:
-    theta, x = numbers_of(answer, (3,), "a list [b, w1, w2]"), np.array([1, 3, 2])
+    theta, x = (
+        numbers_of(answer, (3,), "The answer should be a list [b, w1, w2]."),
+        np.array([1, 3, 2]),
+    )
     if not theta[1:].any():
         return "With w = 0 every point has the same score, and there is no boundary at all."
     if theta @ x < 100:
@@ -31,7 +35,7 @@ def _judge_loud_line(answer: Any) -> str | None:
 
 
 def _judge_xor_weights(answer: Any) -> str | None:
-    theta = numbers_of(answer, (4,), "a list [b, w1, w2, w3]")
+    theta = numbers_of(answer, (4,), "The answer should be a list [b, w1, w2, w3].")
     if theta[3] == 0:
         return "With w₃ = 0 this is a line in the plane again, and no line can do it."
     for x1, x2, label in [(0, 0, -1), (0, 1, 1), (1, 0, 1), (1, 1, -1)]:

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -27,7 +28,7 @@ def _shares(powers: Array, axis: int | None = 1) -> Array:
 
 
 def _judge_breaking_score(answer: Any) -> str | None:
-    z = float(numbers_of(answer, (), "a single number"))
+    z = float(numbers_of(answer, (), "The answer should be a single number."))
     if z <= 0:
         return "With y = 0, a score of 0 or less is right, and the loss is small."
     if z >= 50:

@@ -7,7 +7,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import expit
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -28,7 +29,7 @@ def _holds(rate: float, p: float) -> bool:
 
 
 def _judge_loophole(answer: Any) -> str | None:
-    scores = numbers_of(answer, (5,), "a list of five scores")
+    scores = numbers_of(answer, (5,), "The answer should be a list of five scores.")
     if (scores > 0).any():
         return "A score above 0 predicts the rare class, so q is not 0."
     if (rate := expit(4 * scores).mean()) < 0.2:

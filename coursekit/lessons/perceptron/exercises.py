@@ -6,7 +6,8 @@ import numpy as np
 from scipy.optimize import linprog
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -35,7 +36,7 @@ def _columns_moved(W: Array, x: Array, up: Any, down: Any, label: int) -> Array:
 
 
 def _judge_endless_data(answer: Any) -> str | None:
-    rows = numbers_of(answer, (None, 3), "a list of rows [x1, x2, label]")
+    rows = numbers_of(answer, (None, 3), "The answer should be a list of rows [x1, x2, label].")
     points, y = rows[:, :2], rows[:, 2]
     if not np.isin(y, (-1, 1)).all():
         return "The perceptron here takes the labels −1 and +1: check the last number of each row."

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -30,7 +31,7 @@ def _shares(labels: Array) -> Array:
 
 
 def _judge_rival(answer: Any) -> str | None:
-    tp, fp = counts = numbers_of(answer, (2,), "a list [found, false_alarms]")
+    tp, fp = counts = numbers_of(answer, (2,), "The answer should be a list [found, false_alarms].")
     if (counts % 1).any() or not (0 <= tp <= 10 and 0 <= fp <= 90):
         return "Give whole numbers of people: 0 to 10 found, and 0 to 90 false alarms."
     y_true = np.repeat([1, -1], [10, 90])

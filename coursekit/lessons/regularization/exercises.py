@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -28,7 +29,7 @@ def _with_pull(theta: Array, X: Array, y: Array, pull: Array) -> Array:
 
 
 def _judge_unit(answer: Any) -> str | None:
-    c = float(numbers_of(answer, (), "a single number"))
+    c = float(numbers_of(answer, (), "The answer should be a single number."))
     if c <= 0:
         return "A change of units multiplies by a positive number."
     # At θ = 0 every residual is ±½, so the data pull on w with ½Σ|x| = 3c.

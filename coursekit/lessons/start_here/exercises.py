@@ -32,6 +32,7 @@ EXERCISES = [
         solution=length,
         explanation="This is Pythagoras' theorem. NumPy has it ready as `np.linalg.norm(v)`.",
         cases=[(np.array([3.0, 4]),), (np.array([1.0, -2, 2]),), (np.array([0.5, 0, -1, 3]),)],
+        draw=lambda rng: (rng.normal(size=rng.integers(2, 7)).round(2),),
         hints=["`v @ v` is the sum of the squares.", "Return its square root, with `np.sqrt`."],
         mistakes=[
             Mistake(lambda v: v @ v, "That is the squared length. Take its square root."),

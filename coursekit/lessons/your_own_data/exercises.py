@@ -6,7 +6,8 @@ import numpy as np
 
 from coursekit import metrics
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake, numbers_of
+from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 
 
@@ -20,7 +21,9 @@ def _filled(test: Array, values: Array | float) -> Array:
 
 
 def _judge_thin_evidence(answer: Any) -> str | None:
-    counts = numbers_of(answer, (4,), "a list of four counts [TP, FN, FP, TN]")
+    counts = numbers_of(
+        answer, (4,), "The answer should be a list of four counts [TP, FN, FP, TN]."
+    )
     if (counts % 1).any() or counts.min() < 0 or not 200 <= counts.sum() <= 100_000:
         return "Give four whole numbers that add up to between 200 and 100,000."
     truth, said = (np.repeat(row, counts.astype(int)) for row in ([1, 1, 0, 0], [1, 0, 1, 0]))
@@ -39,7 +42,7 @@ def _judge_thin_evidence(answer: Any) -> str | None:
 EXERCISES = [
     ByHand(
         name="leaking_columns",
-        solution=[2, 4],
+        solution={2, 4},
         explanation="The minutes in the clinic and the letters sent are known only later. "
         "An earlier missed visit may be a strong predictor, but it is a fair one.",
         hints=[
@@ -47,13 +50,12 @@ EXERCISES = [
             "Two of the five are recorded only on the day of the visit, or after it.",
         ],
         mistakes=[
-            Mistake([2], "One more: why would a letter be sent?"),
-            Mistake([4], "One more: how long does someone who never came spend in the clinic?"),
+            Mistake({2}, "One more: why would a letter be sent?"),
+            Mistake({4}, "One more: how long does someone who never came spend in the clinic?"),
             Mistake(
-                [2, 3, 4], "Earlier visits are known at booking. Strong is not the same as leaky."
+                {2, 3, 4}, "Earlier visits are known at booking. Strong is not the same as leaky."
             ),
-            Mistake([2, 4, 5], "The date of the appointment is known at booking."),
-            Mistake([4, 2], "Those are the two. Give them in rising order."),
+            Mistake({2, 4, 5}, "The date of the appointment is known at booking."),
         ],
     ),
     ByHand(

@@ -1,0 +1,60 @@
+"""A function's source, and functions made from changed source."""
+
+import ast
+import linecache
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+
+def definition(function: Any) -> ast.FunctionDef | None:
+    """The function's syntax tree, if Python still has its text. A lambda comes back as a `def`."""
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return None
+    try:
+        tree = ast.parse("".join(linecache.getlines(code.co_filename)))
+    except SyntaxError:
+        return None
+    found = [
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.FunctionDef | ast.Lambda)
+        and (node.lineno, getattr(node, "name", "<lambda>")) == (code.co_firstlineno, code.co_name)
+    ]
+    if len(found) != 1:
+        return None
+    if isinstance(found[0], ast.FunctionDef):
+        return found[0]
+    wrapper: Any = ast.parse("def function(): pass").body[0]
+    wrapper.args = found[0].args
+    wrapper.body = [ast.copy_location(ast.Return(found[0].body), found[0].body)]
+    return wrapper
+
+
+def plain_source(function: Any, name: str) -> str:
+    """The function under this name, without the type annotations that notebooks do not have."""
+    tree = definition(function)
+    if tree is None:
+        raise ValueError(f"The solution of {name} must be a function written with `def`.")
+    for argument in (*tree.args.args, *tree.args.kwonlyargs):
+        argument.annotation = None
+    header, first = f"def {name}({ast.unparse(tree.args)}):", tree.body[0]
+    lines = linecache.getlines(function.__code__.co_filename)
+    if lines[first.lineno - 1][: first.col_offset].strip():  # the body shares the header's line
+        return "\n    ".join([header, *map(ast.unparse, tree.body)])
+    start = first.lineno - 1
+    while lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    body = lines[start : tree.body[-1].end_lineno]
+    return "\n".join([header, *(line[tree.col_offset :].rstrip() for line in body)])
+
+
+def rebuilt(tree: Any, like: Any) -> Callable[..., Any]:
+    """The function that this `def` gives, seeing the same outer names as `like`."""
+    module = compile(ast.Module([tree], []), "<changed>", "exec")
+    code = next(part for part in module.co_consts if getattr(part, "co_name", "") == tree.name)
+    cells = zip(like.__code__.co_freevars, like.__closure__ or (), strict=True)
+    outer = {name: cell.cell_contents for name, cell in cells}
+    namespace = like.__globals__ | outer if outer else like.__globals__
+    return FunctionType(code, namespace, like.__name__, like.__defaults__)

@@ -1,0 +1,172 @@
+"""Kinds of mistake are recognised in exercises that list no wrong answers at all."""
+
+import itertools
+import linecache
+
+import numpy as np
+import pytest
+
+from coursekit.exercises import ByHand, Code, Diagnosis
+
+_cells = itertools.count()
+
+
+def run_cell(text, namespace=None, keep_source=True):
+    """Define things as a notebook does, and return the last function."""
+    namespace = {"np": np} if namespace is None else namespace
+    name = f"<test cell {next(_cells)}>"
+    if keep_source:
+        linecache.cache[name] = (len(text), None, text.splitlines(keepends=True), name)
+    exec(compile(text, name, "exec"), namespace)
+    return namespace["f"]
+
+
+def exercise(solution, draw, **options):
+    return Code(name="f", solution=run_cell(solution), draw=draw, **options)
+
+
+def table(rng):
+    return rng.normal(size=(rng.integers(5, 9), rng.integers(2, 5))).round(1)
+
+
+def labels(rng):
+    m = rng.integers(6, 12)
+    return rng.choice([2, 5, 7], m), rng.choice([2, 5, 7], m)
+
+
+SCORES = exercise("def f(X, w): return X @ w", lambda rng: (X := table(rng), X[0] + 1))
+SHARE = exercise("def f(v, t): return np.mean(v > t)", lambda rng: (v := table(rng)[:, 0], v[1]))
+RATIO = exercise("def f(a, r): return (a - r) / (1 - r)", lambda rng: tuple(rng.random(2)))
+CENTRE = exercise("def f(X): return X - X.mean(axis=1, keepdims=True)", lambda rng: (table(rng),))
+WINNER = exercise("def f(X): return X.argmax(axis=1)", lambda rng: (table(rng),))
+SQUARES = exercise("def f(v): return np.sum(v ** 2)", lambda rng: (table(rng)[0],))
+LUCK = exercise(
+    "def f(y, z): return sum(np.mean(y == c) * np.mean(z == c) for c in np.unique(y))", labels
+)
+LOOP = "def f(v):\n  total = 0\n  for i in range({}):\n    total {} v[i] ** 2\n{}return total"
+
+KINDS = [
+    (SHARE, "def f(v, t): return 100 * np.mean(v > t)", "percentage"),
+    (SHARE, "def f(v, t): return np.sum(v > t)", "sum-for-mean"),
+    (SHARE, "def f(v, t): return np.mean(v >= t)", "ties"),
+    (SHARE, "def f(v, t): return np.sum(v > t) / 6", "fixed-size"),
+    (SHARE, "def f(v, t): return np.sum(v > t) // len(v)", "whole-division"),
+    (SHARE, "def f(v, t): return np.mean(v > 0)", "fixed-constant"),
+    (SHARE, "def f(v, t): print(np.mean(v > t))", "no-return"),
+    (RATIO, "def f(a, r): return a - r / (1 - r)", "brackets"),
+    (RATIO, "def f(a, r): return a - r / 1 - r", "brackets"),
+    (RATIO, "def f(a, r): return round((a - r) / (1 - r), 2)", "rounding"),
+    (RATIO, "def f(a, r): return (a - r) / (1 - a)", "wrong-name"),
+    (RATIO, "def f(a, r): return 0.4321", "unused-argument"),
+    (RATIO, "def f(a, r): return (a - r)(1 - r) ** -1", "not-a-function"),
+    (CENTRE, "def f(X): return X - X.mean(axis=0, keepdims=True)", "axis"),
+    (CENTRE, "def f(X): return X - X.mean(axis=1)", "keepdims"),
+    (CENTRE, "def f(X): return X.T - X.mean(axis=1)", "rows-for-columns"),
+    (WINNER, "def f(X): return X.argmax(axis=1) + 1", "off-by-one"),
+    (WINNER, "def f(X): return X.max(axis=1)", "value-for-position"),
+    (SCORES, "def f(X, w): return w @ X", "rows-for-columns"),
+    (SCORES, "def f(X, w): return X * w", "entrywise-product"),
+    (SCORES, "def f(X, w): return (X @ w)[:, None]", "extra-step"),
+    (SCORES, "def f(X, w):\n  for x in X:\n    return x @ w", "return-in-loop"),
+    (SQUARES, LOOP.format("len(v)", "+=", "    "), "return-in-loop"),
+    (SQUARES, LOOP.format("len(v)", "=", "  "), "overwritten"),
+    (SQUARES, LOOP.format("len(v) - 1", "+=", "  "), "off-by-one"),
+    (SQUARES, LOOP.format("1, len(v)", "+=", "  "), "off-by-one"),
+    (SQUARES, LOOP.format("len(v) + 1", "+=", "  "), "off-by-one"),
+    (SQUARES, LOOP.format("3", "+=", "  "), "fixed-size"),
+    (SQUARES, "def f(v): return v[0] ** 2 + v[1] ** 2 + v[2] ** 2", "fixed-size"),
+    (SQUARES, "def f(v): return np.sum(v ^ 2)", "power-sign"),
+    (SQUARES, "def f(v): return np.sum(v) ** 2", "brackets"),
+    (SQUARES, "def f(v): return v ** 2", "not-added-up"),
+    (
+        LUCK,
+        "def f(y, z): return sum(np.mean(y == c) * np.mean(z == c) for c in range(3))",
+        "assumed-labels",
+    ),
+]
+
+
+@pytest.mark.parametrize(("problem", "answer", "cause"), KINDS, ids=[kind[1] for kind in KINDS])
+def test_a_kind_of_mistake_is_named(problem, answer, cause):
+    feedback = problem.check(run_cell(answer))
+    assert (feedback.status, feedback.cause) == ("wrong", cause)
+
+
+@pytest.mark.parametrize(
+    "kind", [KINDS[i] for i in (0, 1, 2, 7, 9, 13, 16, 22, 23, 24, 25, 27)], ids=lambda k: k[1]
+)
+def test_the_commonest_kinds_are_named_from_behaviour_alone(kind):
+    problem, answer, cause = kind
+    assert problem.check(run_cell(answer, keep_source=False)).cause == cause
+
+
+def test_a_repair_points_at_its_line_and_does_not_give_the_mended_code():
+    reason = SQUARES.check(run_cell(LOOP.format("len(v) - 1", "+=", "  "))).reason
+    assert "`for i in range(len(v) - 1):`" in reason and "range(len(v))" not in reason
+
+
+def test_an_unrelated_function_is_given_no_cause():
+    feedback = RATIO.check(run_cell("def f(a, r): return np.sin(a) + np.cos(3 * r)"))
+    assert (feedback.status, feedback.cause) == ("wrong", None)
+    assert "expected" in feedback.message and "expected" not in feedback.reason
+
+
+def test_a_shape_error_is_told_in_the_students_own_names():
+    answer = run_cell("def f(rows, weights): return np.ones(17) * rows + weights[99]")
+    feedback = SCORES.check(answer)
+    m, n = SCORES.all_cases()[0][0].shape
+    assert feedback.cause == "shapes-differ"
+    assert f"`rows` has shape ({m}, {n})" in feedback.message
+    assert f"`weights` has shape ({n},)" in feedback.message
+
+
+def test_a_wrong_earlier_step_is_blamed_and_not_the_function_that_calls_it():
+    caller = "def f(v): return np.sum(square(v))"
+    problem = exercise(f"def square(v): return v ** 2\n{caller}", SQUARES.draw)
+    feedback = problem.check(run_cell(f"def square(v): ...\n{caller}"))
+    assert feedback.cause == "earlier-step" and "`square`" in feedback.reason
+
+
+def test_a_judge_accepts_any_right_result():
+    def judge(root, square):
+        return None if np.isclose(root**2, square) else Diagnosis("no-root", "Square it.")
+
+    problem = exercise("def f(x): return x ** 0.5", lambda rng: (rng.random(),), judge=judge)
+    assert problem.check(run_cell("def f(x): return -np.sqrt(x)")).status == "correct"
+    assert problem.check(run_cell("def f(x): return np.cos(x) + 9")).cause == "no-root"
+
+
+@pytest.mark.parametrize(
+    ("solution", "answer", "cause"),
+    [
+        (0.731, 73, "percentage"),
+        (0.731, 0.27, "complement"),
+        (0.731, 0.7, "rounding"),
+        (0.731, (0, 73), "decimal-comma"),
+        (0.731, "0.73", "text-for-number"),
+        (0.731, [0.731], "wrong-form"),
+        (0.731, 0.5, None),
+        ([0.62, 0.47], [0.62, 47], "percentage"),
+        ([0.62, 0.47], [0.47, 0.62], "reversed-order"),
+        ([0.62, 0.47], {0.47, 0.62}, "wrong-form"),
+        ([[1, 2], [3, 4]], [[1, 3], [2, 4]], "rows-for-columns"),
+        (1911, 1910, "off-by-one"),
+        (1911, 1900, None),
+        (1911, 10**400, "too-large"),
+        (5, 5 + 5j, "complex-number"),
+        ({2, 4}, [1, 3], "off-by-one"),
+        ({2, 4}, {2}, "missing-item"),
+        ({2, 4}, (2, 4, 5), "extra-item"),
+    ],
+    ids=lambda value: repr(value)[:20],
+)
+def test_a_kind_of_wrong_value_is_named(solution, answer, cause):
+    tolerance = 0.006 if "." in repr(solution) else 1e-6
+    feedback = ByHand(name="x", solution=solution, tolerance=tolerance).check(answer)
+    assert (feedback.status, feedback.cause) == ("wrong", cause)
+    assert ("more decimals" in feedback.message) == (cause == "rounding")
+
+
+@pytest.mark.parametrize("answer", [{4, 2}, [4, 2], (2.0, 4.0), np.array([4, 2])])
+def test_any_order_will_do_for_a_set(answer):
+    assert ByHand(name="x", solution={2, 4}).accepts(answer)
