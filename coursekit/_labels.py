@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from coursekit._text import say
 from coursekit._types import Array
 
 # Up to this many labels, a Python dictionary beats the overhead of NumPy's calls.
@@ -26,12 +27,13 @@ def _as_column(values: ArrayLike, name: str) -> Array:
     if column.ndim == 2 and column.shape[1] == 1:
         column = column[:, 0]
     if column.ndim != 1:
-        raise ValueError(
-            f"{name} must be a list or array with one value an example, but its shape is "
-            f"{column.shape}. From a table, pass one column, or argmax(axis=1) if it is one-hot."
+        sentence = (
+            "{name} must be a list or array with one value an example, but its shape is {shape}. "
+            "From a table, pass one column, or argmax(axis=1) if it is one-hot."
         )
+        raise ValueError(say(sentence, name=name, shape=column.shape))
     if not len(column):
-        raise ValueError(f"{name} is empty; pass at least one example.")
+        raise ValueError(say("{name} is empty; pass at least one example.", name=name))
     return column
 
 
@@ -48,7 +50,8 @@ def as_labels(values: ArrayLike, name: str) -> Array:
         if all(isinstance(label, Real | np.bool_) for label in distinct):
             return np.array(labels.tolist())
         if any(isinstance(label, str) for label in distinct):
-            raise ValueError(f"{name} mixes text with other labels. Convert them to one type.")
+            sentence = "{name} mixes text with other labels. Convert them to one type."
+            raise ValueError(say(sentence, name=name))
     elif labels.dtype.kind in "fmM":
         _refuse_missing(labels != labels, name)
     return labels
@@ -80,19 +83,20 @@ def encode_pair(y_true: Array, y_pred: Array) -> tuple[Array, Array, int]:
     check_lengths(y_true, y_pred, "y_pred")
     (true, classes), (predicted, predicted_classes) = encode(y_true), encode(y_pred)
     if _sort_of(classes[0]) != _sort_of(predicted_classes[0]):
-        raise ValueError(
-            f"y_true holds {_sort_of(classes[0])}, such as {classes[0]!r}, but y_pred holds "
-            f"{_sort_of(predicted_classes[0])}, such as {predicted_classes[0]!r}, so they never "
-            "match. Convert both to one type."
+        sentence = (
+            "y_true holds labels such as {true!r}, but y_pred holds labels of another type, such "
+            "as {predicted!r}, so they never match. Convert both to one type."
         )
+        raise ValueError(say(sentence, true=classes[0], predicted=predicted_classes[0]))
     for name, labels in ("y_true", classes), ("y_pred", predicted_classes):
         for label in labels:
             if isinstance(label, float) and not label.is_integer():
-                raise ValueError(
-                    f"{name} holds {label:g}, which looks like a score or a probability, not a "
+                sentence = (
+                    "{name} holds {label:g}, which looks like a score or a probability, not a "
                     "class. Use predict(), or threshold the scores. If such numbers really are "
                     "classes, convert them to text."
                 )
+                raise ValueError(say(sentence, name=name, label=label))
     if (set(classes), set(predicted_classes)) in _MIXED_CODINGS:
         warnings.warn(
             "One of y_true and y_pred is coded 0/1 and the other −1/+1, so 0 and −1 count as "
@@ -107,10 +111,8 @@ def encode_pair(y_true: Array, y_pred: Array) -> tuple[Array, Array, int]:
 def check_lengths(y_true: Array, other: Array, name: str) -> None:
     """Refuse two columns of different lengths."""
     if len(y_true) != len(other):
-        raise ValueError(
-            f"y_true has {len(y_true)} values but {name} has {len(other)}; "
-            "pass both for the same examples."
-        )
+        sentence = "y_true has {m} values but {name} has {count}; pass both for the same examples."
+        raise ValueError(say(sentence, m=len(y_true), name=name, count=len(other)))
 
 
 def _encode_by_hashing(labels: Array) -> tuple[Array, list[Any]]:
@@ -121,9 +123,9 @@ def _encode_by_hashing(labels: Array) -> tuple[Array, list[Any]]:
 
 def _encode_by_counting(labels: Array) -> tuple[Array, list[Any]]:
     lowest = int(labels.min())
-    offsets = labels.astype(np.int64, copy=False) - lowest
+    offsets = (labels.astype(np.int64, copy=False) - lowest).astype(np.intp, copy=False)
     present = np.bincount(offsets) > 0
-    return (present.cumsum() - 1)[offsets], (present.nonzero()[0] + lowest).tolist()
+    return (present.cumsum() - 1)[offsets], [lowest + int(i) for i in present.nonzero()[0]]
 
 
 def _encode_by_comparing(labels: Array) -> tuple[Array, list[Any]] | None:
@@ -142,19 +144,16 @@ def _encode_by_comparing(labels: Array) -> tuple[Array, list[Any]] | None:
     return None
 
 
-def _sort_of(label: Any) -> str:
-    if isinstance(label, str):
-        return "text"
-    if isinstance(label, int | float):
-        return "numbers"
-    return f"{type(label).__name__} values"
+def _sort_of(label: Any) -> type:
+    return str if isinstance(label, str) else float if isinstance(label, Real) else type(label)
 
 
 def _distinct(labels: Array, name: str) -> set[Any]:
     try:
         return set(labels.tolist())
     except TypeError as error:
-        raise ValueError(f"{name} must hold one number or text an example ({error}).") from None
+        sentence = "{name} must hold one number or text an example ({error})."
+        raise ValueError(say(sentence, name=name, error=error)) from None
 
 
 def _is_missing(labels: Array) -> Array:
@@ -165,7 +164,9 @@ def _is_missing(labels: Array) -> Array:
 
 def _refuse_missing(missing: Array, name: str) -> None:
     if missing.any():
-        raise ValueError(
-            f"{name} has missing labels: {missing.sum()} of {len(missing)}, the first at position "
-            f"{missing.argmax()}. Drop those examples or fill them in."
+        sentence = (
+            "{name} has missing labels: {count} of {m}, the first at position {first}. "
+            "Drop those examples or fill them in."
         )
+        count, first = missing.sum(), missing.argmax()
+        raise ValueError(say(sentence, name=name, count=count, m=len(missing), first=first))

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit._labels import as_labels, as_scores, check_lengths, encode, encode_pair
+from coursekit._text import say
 from coursekit._types import Array
 
 __all__ = [
@@ -72,7 +73,7 @@ def pure_accuracy(y_true: ArrayLike, y_pred: ArrayLike) -> float:
     0.5
     """
     counts = _count(y_true, y_pred)
-    return _pure_accuracy(counts) if _is_defined(counts) else _undefined("Pure accuracy")
+    return _pure_accuracy(counts) if _is_defined(counts) else _undefined()
 
 
 def pure_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
@@ -86,7 +87,7 @@ def pure_error(y_true: ArrayLike, y_pred: ArrayLike) -> float:
         True and predicted labels, of any type and any number of classes.
     """
     counts = _count(y_true, y_pred)
-    return _pure_error(counts) if _is_defined(counts) else _undefined("Pure error")
+    return _pure_error(counts) if _is_defined(counts) else _undefined()
 
 
 def pure_accuracy_scorer(estimator: Any, X: ArrayLike, y: ArrayLike) -> float:
@@ -124,11 +125,13 @@ def bootstrap_interval(
     low, high : float
     """
     if not 0 < level < 1:
-        raise ValueError(f"level must be between 0 and 1, not {level}. For 95 %, pass 0.95.")
+        sentence = "level must be between 0 and 1, not {level}. For 95 %, pass 0.95."
+        raise ValueError(say(sentence, level=level))
     if not isinstance(resamples, Integral) or resamples < 1:
-        raise ValueError(f"resamples must be a positive whole number, not {resamples!r}.")
+        raise ValueError(say("resamples must be a positive whole number, not {n!r}.", n=resamples))
     if not callable(metric):
-        raise ValueError(f"metric must be a function, such as pure_accuracy, not {metric!r}.")
+        sentence = "metric must be a function, such as pure_accuracy, not {metric!r}."
+        raise ValueError(say(sentence, metric=metric))
     y_true, y_pred = as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred")
     true, predicted, k = encode_pair(y_true, y_pred)
     m = len(true)
@@ -139,7 +142,7 @@ def bootstrap_interval(
     for start in range(0, resamples, batch):
         tables = rng.multinomial(m, sizes / m, size=min(batch, resamples - start))
         if metric in _FORMULAS:
-            counts = _count_tables(tables, true[example], predicted[example], k)
+            counts = _count_tables(tables.astype(np.int64), true[example], predicted[example], k)
             with np.errstate(invalid="ignore"):
                 values[start : start + batch] = _FORMULAS[metric](counts)
         else:
@@ -148,12 +151,11 @@ def bootstrap_interval(
 
     defined = values[~np.isnan(values)]
     if len(defined) < resamples:
-        outcome = "the interval uses the rest" if len(defined) else "the interval is NaN"
-        _warn(
-            f"The metric is undefined on {resamples - len(defined)} of {resamples} resamples; "
-            f"{outcome}. Test on more examples of the rare class.",
-            stacklevel=3,
+        sentence = (
+            "The metric is undefined on {count} of {resamples} resamples. The interval uses the "
+            "rest; with none left, the interval is NaN. Test on more examples of the rare class."
         )
+        _warn(say(sentence, count=resamples - len(defined), resamples=resamples), stacklevel=3)
     if not len(defined):
         return math.nan, math.nan
     low, high = np.quantile(defined, [(1 - level) / 2, (1 + level) / 2])
@@ -182,17 +184,18 @@ def best_threshold(y_true: ArrayLike, scores: ArrayLike) -> tuple[float, float]:
     check_lengths(y_true, scores, "scores")
     codes, classes = encode(y_true)
     if len(classes) != 2:
-        raise ValueError(
-            f"A threshold separates two classes, but y_true has {len(classes)}. "
+        sentence = (
+            "A threshold separates two classes, but y_true has {k}. "
             "Pass examples of exactly two, or y_true == that_class for one against the rest."
         )
+        raise ValueError(say(sentence, k=len(classes)))
     order = np.argsort(scores)[::-1]
     scores, positive = scores[order], codes[order] == classes.index(max(classes))
 
     # Cut i calls the top i examples positive. It cannot fall between two equal scores.
-    cuts = np.flatnonzero(np.concatenate(([True], scores[:-1] > scores[1:])))
+    cuts = np.flatnonzero(np.concatenate(([True], scores[:-1] > scores[1:]))).astype(np.int64)
     true_positives = (np.cumsum(positive) - positive)[cuts]
-    m, positives = len(scores), np.count_nonzero(positive)
+    m, positives = len(scores), int(np.count_nonzero(positive))
     true_negatives = m - positives - (cuts - true_positives)
     matches = positives * cuts + (m - positives) * (m - cuts)
     values = _pure_accuracy(_Counts(m, true_positives + true_negatives, matches))
@@ -207,7 +210,10 @@ def best_threshold(y_true: ArrayLike, scores: ArrayLike) -> tuple[float, float]:
 
 
 class _Counts(NamedTuple):
-    """All that the metrics depend on, in whole numbers, so that chance scores exactly 0."""
+    """All that the metrics depend on, in whole numbers, so that chance scores exactly 0.
+
+    Arrays are int64: in a browser NumPy's own integers have 32 bits, which m² soon overflows.
+    """
 
     m: int
     correct: Any  # m·A: an int, or an array with one for each resample or cut
@@ -242,7 +248,7 @@ _FORMULAS: dict[Callable[..., float], Callable[[_Counts], Any]] = {
 
 def _count(y_true: ArrayLike, y_pred: ArrayLike) -> _Counts:
     true, predicted, k = encode_pair(as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred"))
-    matches = np.bincount(true, minlength=k) @ np.bincount(predicted, minlength=k)
+    matches = np.bincount(true, minlength=k).astype(np.int64) @ np.bincount(predicted, minlength=k)
     return _Counts(len(true), int(np.count_nonzero(true == predicted)), int(matches))
 
 
@@ -258,16 +264,18 @@ def _is_defined(counts: _Counts) -> bool:
     return counts.matches < counts.m**2
 
 
-def _undefined(name: str) -> float:
+def _undefined() -> float:
     _warn(
-        f"{name} is undefined (0/0) when y_true and y_pred are all the same class; returning NaN. "
-        "Test on examples of more than one class.",
+        "Pure accuracy and pure error are undefined (0/0) when y_true and y_pred are all the same "
+        "class; returning NaN. Test on examples of more than one class.",
         stacklevel=4,
     )
     return math.nan
 
 
 def _warn(message: str, stacklevel: int) -> None:
-    from sklearn.exceptions import UndefinedMetricWarning  # Slow to import, and seldom needed.
-
-    warnings.warn(message, UndefinedMetricWarning, stacklevel=stacklevel)
+    try:
+        from sklearn.exceptions import UndefinedMetricWarning as category  # Slow to import.
+    except ImportError:  # A web page has no scikit-learn.
+        category = UserWarning
+    warnings.warn(message, category, stacklevel=stacklevel)

@@ -2,14 +2,15 @@
 
 import csv
 import difflib
+import gzip
 import tomllib
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit.datasets.dataset import Dataset
 
 BENCHMARK = (
@@ -24,7 +25,8 @@ BENCHMARK = (
     "yeast-2_vs_4",
     "vehicle1",
 )
-_NAMES = (*BENCHMARK, "penguins")
+_NAMES = (*BENCHMARK, "penguins", "digits")
+_DATA = Path(__file__).with_name("data")
 _PENGUIN_FEATURES = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
 
 
@@ -34,13 +36,14 @@ def load(name: str) -> Dataset:
     Parameters
     ----------
     name : str
-        One of the ten two-class sets in ``BENCHMARK``, or ``"penguins"``.
+        One of the ten two-class sets in ``BENCHMARK``, ``"penguins"`` or ``"digits"``.
 
     Returns
     -------
     Dataset
         ``X`` holds floats in their original units. ``y`` is +1 for the smaller class and −1 for
-        the other; for the penguins it is the species. Both are yours to change.
+        the other; for the penguins it is the species, and for the digits 0 to 9. Both are
+        yours to change.
 
     Examples
     --------
@@ -49,11 +52,13 @@ def load(name: str) -> Dataset:
     """
     if not isinstance(name, str) or name not in _NAMES:
         close = difflib.get_close_matches(str(name).lower(), _NAMES, n=1)
-        guess = f" Did you mean {close[0]!r}?" if close else ""
-        raise ValueError(
-            f"There is no data set called {name!r}.{guess} The names are {', '.join(_NAMES)}. "
-            "For a file of your own, use datasets.read(path)."
-        )
+        sentences = [
+            say("There is no data set called {name!r}.", name=name),
+            *(say("Did you mean {guess!r}?", guess=guess) for guess in close),
+            say("The names are {names}.", names=", ".join(_NAMES)),
+            say("For a file of your own, use datasets.read(path)."),
+        ]
+        raise ValueError(" ".join(sentences))
     shared = _parse(name)
     return replace(shared, X=shared.X.copy(), y=shared.y.copy())
 
@@ -64,14 +69,18 @@ def example_file() -> Path:
     Its measurements and species are those of the Palmer penguins. The mess, the identifiers and
     the column "Tag colour" are invented.
     """
-    return Path(__file__).parent / "data" / "field-sheet.csv"
+    return _DATA / "field-sheet.csv"
 
 
 @cache
 def _parse(name: str) -> Dataset:
-    about = tomllib.loads(_text("catalogue.toml"))[name]
+    about = tomllib.loads((_DATA / "catalogue.toml").read_text(encoding="utf-8"))[name]
     about["notes"] = tuple(about.get("notes", ()))
-    rows = list(csv.DictReader(_text(f"{name}.csv").splitlines()))
+    if name == "digits":
+        content = gzip.decompress((_DATA / "digits.csv.gz").read_bytes())
+    else:
+        content = (_DATA / f"{name}.csv").read_bytes()
+    rows = list(csv.DictReader(content.decode().splitlines()))
     features: tuple[str, ...]
     if name == "penguins":
         features = _PENGUIN_FEATURES
@@ -80,11 +89,8 @@ def _parse(name: str) -> Dataset:
     else:
         features = tuple(rows[0])[:-1]
         y = np.array([int(row["class"]) for row in rows])
+    if name in BENCHMARK:
         about["donors"] += " Through the UCI Machine Learning Repository and KEEL."
         about["licence"] = "CC BY 4.0"
     X = np.array([[float(row[feature]) for feature in features] for row in rows])
     return Dataset(X, y, name=name, feature_names=features, **about)
-
-
-def _text(filename: str) -> str:
-    return (files("coursekit.datasets") / "data" / filename).read_text(encoding="utf-8")

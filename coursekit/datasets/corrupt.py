@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from coursekit._labels import as_labels
+from coursekit._text import say
 from coursekit._types import Array
 
 Seed = int | np.random.SeedSequence | np.random.Generator | None
@@ -29,17 +30,19 @@ def with_imbalance(X: ArrayLike, y: ArrayLike, ratio: float, seed: Seed = 0) -> 
     """
     X, y = np.asarray(X), as_labels(y, "y")
     if X.shape[:1] != y.shape:
-        raise ValueError(f"X has shape {X.shape} but y has {len(y)} labels; give one label a row.")
+        sentence = "X has shape {shape} but y has {m} labels; give one label a row."
+        raise ValueError(say(sentence, shape=X.shape, m=len(y)))
     minority, _ = _minority_and_majority(y)
     rare = np.flatnonzero(y == minority)
     common = len(y) - len(rare)
     wanted = round(common / ratio) if ratio >= 1 else 0
     if not 1 <= wanted <= len(rare):
-        raise ValueError(
-            f"Dropping minority rows cannot give a ratio of {ratio}: the classes have {common} and "
-            f"{len(rare)} rows. Choose a ratio from {np.ceil(100 * common / len(rare)) / 100:g} "
-            f"to {common}."
+        sentence = (
+            "Dropping minority rows cannot give a ratio of {ratio}: the classes have {common} and "
+            "{rare} rows. Choose a ratio from {least:g} to {common}."
         )
+        least = np.ceil(100 * common / len(rare)) / 100
+        raise ValueError(say(sentence, ratio=ratio, common=common, rare=len(rare), least=least))
     keep = np.ones(len(y), dtype=bool)
     keep[np.random.default_rng(seed).permutation(rare)[wanted:]] = False
     return X[keep], y[keep]
@@ -97,14 +100,15 @@ def with_label_noise(y: ArrayLike, rate: float, seed: Seed = 0) -> Array:
 def _minority_and_majority(y: Array) -> tuple[Array, Array]:
     classes, counts = np.unique(y, return_counts=True)
     if len(classes) != 2:
-        raise ValueError(
-            f"y must have two classes, but it has {len(classes)}. "
+        sentence = (
+            "y must have two classes, but it has {k}. "
             "To set one class against the rest, pass y == that_class."
         )
+        raise ValueError(say(sentence, k=len(classes)))
     return (classes[0], classes[1]) if counts[0] < counts[1] else (classes[1], classes[0])
 
 
 def _pick(rows: Array, rate: float, seed: Seed) -> Array:
     if not 0 <= rate <= 1:
-        raise ValueError(f"rate must be from 0 to 1, not {rate}. For 5 %, pass 0.05.")
+        raise ValueError(say("rate must be from 0 to 1, not {rate}. For 5 %, pass 0.05.", rate=rate))
     return np.random.default_rng(seed).permutation(rows)[: round(rate * len(rows))]

@@ -3,7 +3,7 @@ import sys
 
 import numpy as np
 import pytest
-from sklearn.datasets import load_breast_cancer
+from sklearn.datasets import load_breast_cancer, load_digits
 
 from coursekit.datasets import BENCHMARK, Dataset, load
 
@@ -43,6 +43,13 @@ def test_wdbc_is_scikit_learns_copy_rounded():
     np.testing.assert_array_equal(load("wdbc").y == -1, benign)
 
 
+def test_the_digits_are_scikit_learns():
+    data = load("digits")
+    for ours, theirs in zip((data.X, data.y), load_digits(return_X_y=True), strict=True):
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+    assert "Alpaydin" in data.donors and "KEEL" not in data.donors
+
+
 def test_penguins():
     data = load("penguins")
     assert data.X.shape == (342, 4)
@@ -80,10 +87,28 @@ def test_repr_is_a_short_summary():
     assert repr(Dataset(np.zeros((500, 1)), np.arange(500))).endswith("and 490 more")
 
 
-def test_loading_and_scoring_import_no_plotting_or_widgets():
-    code = (
-        "import sys; from coursekit import datasets, metrics;"
-        "y = datasets.load('wdbc').y; metrics.pure_accuracy(y, y); print(*sys.modules)"
-    )
-    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"matplotlib", "ipywidgets"} & set(modules)
+NUMPY_ALONE = """
+import math, sys, warnings
+sys.modules.update(dict.fromkeys(["scipy", "sklearn", "pandas", "matplotlib", "ipywidgets"]))
+from coursekit import datasets, metrics
+
+for name in (*datasets.BENCHMARK, "penguins", "digits"):
+    data = datasets.load(name)
+    assert name in repr(data) and metrics.pure_accuracy(data.y, data.y) == 1
+data = datasets.load("wdbc")
+X, y = datasets.with_imbalance(data.X, data.y, 5)
+noisy = datasets.with_label_noise(datasets.with_one_sided_noise(y, 0.1), 0.1)
+assert metrics.best_threshold(y, X[:, 0])[1] > 0.5 and metrics.bootstrap_interval(y, noisy)[1] < 1
+with warnings.catch_warnings(record=True) as caught:
+    assert math.isnan(metrics.pure_accuracy([1, 1], [1, 1]))
+print(caught[0].message)
+try:
+    metrics.accuracy(["a", None], ["a", "b"])
+except ValueError as error:
+    print(error)
+"""
+
+
+def test_loading_and_scoring_need_only_numpy():
+    printed = subprocess.check_output([sys.executable, "-c", NUMPY_ALONE], text=True)
+    assert "undefined" in printed and "missing labels: 1 of 2" in printed

@@ -127,7 +127,7 @@ def test_mixed_codings_warn():
         (pd.Series([True, None], dtype="boolean"), [1, 0], "missing"),
         (pd.Series(["a", None], dtype="string"), ["a", "b"], "missing"),
         (pd.Categorical(["a", None]), ["a", "b"], "missing"),
-        (["1", "0"], [1, 0], "text.*numbers"),
+        (["1", "0"], [1, 0], "'1'.*another type"),
         (["a", 1], ["a", 1], "mixes text"),
         ([1, 0], [0.9, 0.2], "looks like a score"),
         ([1, 0], [1, math.inf], "looks like a score"),
