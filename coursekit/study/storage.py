@@ -5,6 +5,7 @@ import io
 import json
 import os
 import platform
+import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -33,8 +34,9 @@ COLUMNS: dict[str, type] = {
     "warnings": str,
     "error": str,
 }
-# Two runs may share a folder only if they agree on all of these.
-_DEFINING = ("coursekit", "protocol", "sets", "noise", "repeats", "methods")
+# Two runs may share a folder only if they agree on all of these. A release that would give other
+# rows for the same settings must say so in "protocol": the version number decides nothing.
+_DEFINING = ("protocol", "sets", "noise", "repeats", "methods")
 
 Row: TypeAlias = dict[str, Any]
 Settings: TypeAlias = dict[str, Any]
@@ -84,7 +86,7 @@ def read_settings(folder: Folder | None = None) -> Settings:
             f"{path.parent} is in results format {settings['format_version']}, and this coursekit "
             f"reads formats up to {FORMAT_VERSION}. Upgrade coursekit to open it."
         )
-    if not settings.keys() >= set(_DEFINING):
+    if not settings.keys() >= {"coursekit", *_DEFINING}:
         raise ValueError(damaged)
     return settings
 
@@ -150,6 +152,9 @@ def _claim(folder: Path, settings: Settings) -> Settings:
                 f"({'; '.join(filter(None, changes))}). "
                 f"Repeat the settings in its {SETTINGS} to resume it, or use another folder."
             )
+        if settings["coursekit"] not in str(recorded["coursekit"]).split(" and "):
+            recorded["coursekit"] = f"{recorded['coursekit']} and {settings['coursekit']}"
+            _save(folder, recorded)
         return recorded
     if (folder / RESULTS).exists():
         raise ValueError(
@@ -159,16 +164,24 @@ def _claim(folder: Path, settings: Settings) -> Settings:
     libraries = {name: version(name) for name in ("numpy", "scipy", "scikit-learn")}
     environment = {"python": platform.python_version(), **libraries}
     record = {"format_version": FORMAT_VERSION, **settings, "environment": environment}
-    _replace(folder / SETTINGS, (json.dumps(record, indent=1) + "\n").encode())
+    _save(folder, record)
     return record
+
+
+def _save(folder: Path, settings: Settings) -> None:
+    _replace(folder / SETTINGS, (json.dumps(settings, indent=1) + "\n").encode())
 
 
 def _change(key: str, old: Any, new: Any) -> str:
     if isinstance(old, Mapping) and isinstance(new, Mapping):
-        # Compared as text, since the order of a grid matters and NaN must equal NaN.
-        names = [n for n in {**old, **new} if json.dumps(old.get(n)) != json.dumps(new.get(n))]
+        names = [n for n in {**old, **new} if _essence(old.get(n)) != _essence(new.get(n))]
         return f"{key} differ in {', '.join(names)}" if names else ""
     return f"{key} was {old}, now {new}" if old != new else ""
+
+
+def _essence(setting: Any) -> str:
+    """Text, since a grid's order matters and NaN must equal NaN, without the modules of classes."""
+    return re.sub(r"(<class '|<)(?:\w+\.)+", r"\1", json.dumps(setting))
 
 
 def _ordered(rows: Iterable[Row], settings: Settings) -> list[Row]:
