@@ -1,0 +1,115 @@
+"""What users stored with release 0.1.0 still opens: pickles, a study and a working copy."""
+
+import json
+import pickle
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from released.make_fixtures import ANSWER, STUDY
+from sklearn.base import clone
+from sklearn.dummy import DummyClassifier
+
+from coursekit import metrics, study, workspace
+from coursekit.lessons import lessons_folder
+from coursekit.study import protocol, runner
+
+RELEASE = Path(__file__).with_name("0.1.0")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.InconsistentVersionWarning",
+    "ignore::sklearn.exceptions.ConvergenceWarning",
+)
+
+
+@pytest.fixture
+def stored():
+    return pickle.loads((RELEASE / "objects.pickle").read_bytes())
+
+
+@pytest.fixture
+def half_done(tmp_path):
+    return shutil.copytree(RELEASE / "half-done-study", tmp_path / "study")
+
+
+@pytest.fixture
+def working_copy(tmp_path, monkeypatch):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    with zipfile.ZipFile(RELEASE / "working-copy.zip") as archive:
+        archive.extractall(tmp_path / "my-course")
+    return tmp_path / "my-course"
+
+
+def test_pickled_models_predict_the_same(stored):
+    for model, scores, labels in stored["fits"]:
+        np.testing.assert_allclose(model.decision_function(stored["new"]), scores, atol=1e-6)
+        assert model.predict(stored["new"]).tolist() == labels.tolist()
+        if history := getattr(model, "history_", None):
+            assert np.array_equal(history.thetas[len(history.rows)], model.theta_)
+
+
+def test_a_new_fit_has_the_released_scores_and_attributes(stored):
+    for model, scores, _ in stored["fits"]:
+        again = clone(model).fit(stored["data"].X, stored["data"].y)
+        np.testing.assert_allclose(again.decision_function(stored["new"]), scores, atol=1e-4)
+        assert vars(model).keys() <= vars(again).keys()
+
+
+def test_a_pickled_data_set_and_scorer(stored):
+    assert "mine: 30 rows × 2 features" in repr(replace(stored["data"], name="mine"))
+    assert stored["scorer"] is metrics.pure_accuracy_scorer
+
+
+def test_a_later_version_finishes_a_study_with_the_released_scores(half_done, monkeypatch):
+    monkeypatch.setattr(runner, "version", lambda name: "9.0")
+    kept = (half_done / "results.csv").read_bytes().rpartition(b"\n")[0]
+    study.run(half_done, **STUDY)
+    assert (half_done / "results.csv").read_bytes().startswith(kept)
+    ours = pd.read_csv(half_done / "results.csv")
+    theirs = pd.read_csv(RELEASE / "finished-results.csv")
+    scores = ["repeat", "method", "PA", "untuned_PA", "validation_PA", "parameters", "error"]
+    pd.testing.assert_frame_equal(ours[scores], theirs[scores])
+    study.run(half_done, **STUDY)
+    assert json.loads((half_done / "settings.json").read_bytes())["coursekit"] == "0.1.0 and 9.0"
+
+
+def test_another_protocol_is_refused(half_done, monkeypatch):
+    monkeypatch.setitem(protocol.PROTOCOL, "test_share", 0.2)
+    with pytest.raises(ValueError, match="protocol differ in test_share"):
+        study.run(half_done, **STUDY)
+
+
+@pytest.mark.filterwarnings("ignore:.*fits failed")  # only the method's description matters here
+def test_a_class_may_move_but_not_be_swapped(tmp_path):
+    def run(module, name):
+        helper = type(name, (), {"__module__": module})
+        model = type("Mine", (DummyClassifier,), {"__module__": module})(constant=helper)
+        return study.run(tmp_path, **STUDY, methods=[], extra={"mine": model})
+
+    assert run("__main__", "Helper").equals(run("my.models", "Helper"))
+    with pytest.raises(ValueError, match="methods differ in mine"):
+        run("my.models", "Another")
+
+
+def test_a_working_copy_opens_and_keeps_the_students_work(working_copy):
+    def notebooks():
+        return {path: path.read_bytes() for path in working_copy.glob("*.ipynb")}
+
+    before = notebooks()
+    report = workspace.prepare(working_copy, lessons_folder(), keep_notes=False)
+    assert before.items() <= notebooks().items()
+    assert report.edited == ["01_linear_separator.ipynb"] and not report.different
+    workspace.prepare(working_copy, lessons_folder(), keep_notes=False, update=True)
+    assert ANSWER in (working_copy / "01_linear_separator.ipynb").read_text(encoding="utf-8")
+
+
+def test_the_released_notebooks_run(working_copy):
+    script = Path(__file__).with_name("run_notebooks.py")
+    run = subprocess.run([sys.executable, script], cwd=working_copy, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert run.stdout.split()[-4:] == ["10", "notebooks,", "46", "exercises"]
