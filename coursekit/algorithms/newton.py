@@ -45,7 +45,9 @@ def newton(
         side = np.where(l1 > 0, np.sign(np.where(theta == 0, -gradient, theta)), 0)
         size = np.linalg.norm(gradient)
         accuracy = max(size * min(0.3, np.sqrt(size / len(X))), goal / 2)
-        step = _solve(hessian, gradient, theta, side, (side != 0) | (l1 == 0), accuracy)
+        # Only the most strongly pulled leave 0, as most of the others would soon come back.
+        free = (l1 == 0) | (theta != 0) | (np.abs(gradient) > 0.4 * np.abs(gradient).max())
+        step = _solve(hessian, gradient * free, theta, side, free, accuracy)
         for _ in range(50):  # far from the minimum, a whole step can overshoot
             new = penalised(theta + step)
             if new[0] <= E + 1e-13 * (1 + abs(E)):

@@ -110,5 +110,7 @@ def _minority_and_majority(y: Array) -> tuple[Array, Array]:
 
 def _pick(rows: Array, rate: float, seed: Seed) -> Array:
     if not 0 <= rate <= 1:
-        raise ValueError(say("rate must be from 0 to 1, not {rate}. For 5 %, pass 0.05.", rate=rate))
+        raise ValueError(
+            say("rate must be from 0 to 1, not {rate}. For 5 %, pass 0.05.", rate=rate)
+        )
     return np.random.default_rng(seed).permutation(rows)[: round(rate * len(rows))]

@@ -74,28 +74,17 @@ class DirectLossClassifier(KernelRival):
     so ε is fixed at ``4m·p(1−p)``, a margin of about 1. The problem is not convex; the descent
     starts from :class:`SVMPerf` with the same C.
 
+    The parameters and attributes are those of :class:`SVMPerf`, but for these.
+
     Parameters
     ----------
     C : float, default=1.0
-        Weight of the loss against ``½‖w‖²``. Too small a value predicts one class only.
-    kernel : {"rbf", "linear", "poly", "precomputed"}, default="rbf"
-    gamma, degree, coef0
-        The kernel's parameters, as in :class:`sklearn.svm.SVC`.
+        Too small a value predicts one class only.
     tol : float, default=1e-3
         The step halves when 20 in a row fail to lower the objective by this share, and the
         descent ends when the step is below half this share of the starting ‖w‖.
     max_iter : int, default=2000
-        The most gradient steps, and the most cutting planes for the start.
-
-    Attributes
-    ----------
-    classes_ : ndarray of shape (2,)
-    dual_coef_ : ndarray of shape (1, m)
-        β in ``f(x) = Σ βⱼK(xⱼ, x) + b``.
-    intercept_ : ndarray of shape (1,)
-    objective_ : float
-    n_iter_ : int
-        The number of gradient steps.
+        The most gradient steps, which ``n_iter_`` counts, and the most planes for the start.
     """
 
     def _solve(self, K: Array, y: Array) -> Solution:

@@ -46,4 +46,4 @@ class LeastSquaresClassifier(SmoothClassifier):
     """
 
     def _train(self, X: Array, y: Array) -> tuple[Descent, str | None]:
-        return self._minimise(X, y, fit_least_squares, squared_loss, curvature=1.0)
+        return self._minimise(X, y, fit_least_squares, squared_loss, lambda z: z, curvature=1.0)

@@ -110,9 +110,13 @@ class SmoothClassifier(LinearClassifier):
         y: Array,
         fit: Callable[..., Descent],
         loss: Callable[[Array, Array, Array], Loss],
+        output: Callable[[Array], Array],
         curvature: float,
     ) -> tuple[Descent, str | None]:
-        """Call `fit`, or descend on `loss`, whose second derivative is at most `curvature`."""
+        """Call `fit`, or descend on `loss`, whose gradient is Xᵀ(output(Xθ) − y).
+
+        `curvature` bounds the loss's second derivative in the scores.
+        """
         wants_steps = self.learning_rate != "auto" or self.batch_size or self.keep_history
         if self.solver == "auto" and not wants_steps:
             run = fit(X, y, self.penalty, self.lam, tol=self.tol or 0, max_steps=self.max_epochs)
@@ -125,26 +129,31 @@ class SmoothClassifier(LinearClassifier):
         size, start = min(self.batch_size or m, m), np.zeros(X.shape[1:] + y.shape[1:])
         l1, l2 = (self.lam * (self.penalty == kind) for kind in ("l1", "l2"))
 
+        def gradient(theta: Array, rows: Array | slice) -> Array:
+            batch = X[rows]
+            return batch.T @ (output(batch @ theta) - y[rows])
+
         def is_flat(theta: Array) -> bool:
-            slope = loss(theta, X, y)[1]
+            slope = gradient(theta, slice(None))
             slope[1:] = penalised_gradient(slope[1:], theta[1:], l1, l2)
             return bool(np.abs(slope).max() <= (self.tol or 0) * m)
 
-        if is_auto := self.learning_rate == "auto":
+        if self.learning_rate == "auto":
             # 1/L, where L bounds the curvature of any one batch's loss.
             spread = min(np.linalg.norm(X, 2) ** 2, np.sort((X**2).sum(1))[-size:].sum())
+            rate, decay = 1 / (curvature * spread + 2 * l2 * size / m), _BATCH_DECAY * (size < m)
+        else:
+            rate, decay = float(self.learning_rate), 0.0
         run = descend(
-            lambda theta, rows: loss(theta, X[rows], y[rows])[1],
+            gradient,
             start,
             m,
-            learning_rate=1 / (curvature * spread + 2 * l2 * size / m)
-            if is_auto
-            else float(self.learning_rate),
+            learning_rate=rate,
             max_epochs=self.max_epochs,
             batch_size=size,
             penalty=self.penalty,
             lam=self.lam,
-            decay=_BATCH_DECAY if is_auto and size < m else 0.0,
+            decay=decay,
             rng=self._rng() if size < m else None,
             done=None if self.tol is None else is_flat,
             keep_history=self.keep_history,

@@ -43,9 +43,9 @@ class LogisticRegression(SmoothClassifier):
 
     def _train(self, X: Array, y: Array) -> tuple[Descent, str | None]:
         if y.ndim == 1:
-            run, warning = self._minimise(X, (y + 1) / 2, fit_logistic, logistic_loss, 0.5)
+            run, warning = self._minimise(X, (y + 1) / 2, fit_logistic, logistic_loss, sigmoid, 0.5)
         else:
-            run, warning = self._minimise(X, y, fit_softmax, softmax_loss, 0.5)
+            run, warning = self._minimise(X, y, fit_softmax, softmax_loss, softmax, 0.5)
         is_penalised = self.penalty is not None and self.lam > 0
         if is_penalised or run.diverged or self.tol is None or not _separates(X @ run.theta, y):
             return run, warning

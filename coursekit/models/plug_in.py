@@ -1,5 +1,7 @@
 """Estimate η = p(y=1|x), then choose the threshold on it for pure accuracy."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, logit
@@ -41,8 +43,7 @@ def bisection_threshold(y: Array, log_odds: Array) -> tuple[float, float]:
 class _ThresholdedProbability(KernelRival):
     """Kernel logistic regression with a threshold chosen on leave-one-out probabilities."""
 
-    def _choose(self, y: Array, log_odds: Array) -> tuple[float, float]:
-        raise NotImplementedError
+    _choose: Callable[[Array, Array], tuple[float, float]]
 
     def _solve(self, K: Array, y: Array) -> Solution:
         solution, left_out = kernel_logistic(K, y, self.C, self.tol, self.max_iter)
@@ -68,9 +69,8 @@ class PlugInClassifier(_ThresholdedProbability):
     ----------
     C : float, default=1.0
         Weight of the cross-entropy against ``½‖w‖²``, as in scikit-learn's logistic regression.
-    kernel : {"rbf", "linear", "poly", "precomputed"}, default="rbf"
-    gamma, degree, coef0
-        The kernel's parameters, as in :class:`sklearn.svm.SVC`.
+    kernel, gamma, degree, coef0
+        As in :class:`SVMPerf`.
     tol : float, default=1e-3
         Stop after a Newton step that moves no probability by more than this.
     max_iter : int, default=2000
@@ -78,21 +78,15 @@ class PlugInClassifier(_ThresholdedProbability):
 
     Attributes
     ----------
-    classes_ : ndarray of shape (2,)
     threshold_ : float
         ``classes_[1]`` is predicted where η is above it.
     level_ : float
         The threshold's leave-one-out pure accuracy.
-    dual_coef_ : ndarray of shape (1, m)
-        β in the score ``Σ βⱼK(xⱼ, x) + b``: the log-odds of η less those of the threshold.
-    intercept_ : ndarray of shape (1,)
-    objective_ : float
-    n_iter_ : int
-        The number of Newton steps.
+    classes_, dual_coef_, intercept_, objective_, n_iter_
+        As in :class:`SVMPerf`. The score is the log-odds of η less those of the threshold.
     """
 
-    def _choose(self, y: Array, log_odds: Array) -> tuple[float, float]:
-        return plug_in_threshold(y, log_odds)
+    _choose = staticmethod(plug_in_threshold)
 
 
 class BisectionClassifier(_ThresholdedProbability):
@@ -109,5 +103,4 @@ class BisectionClassifier(_ThresholdedProbability):
         PA*, or 0 if no level was attained. ``threshold_`` is ``p + (½ − p)·level_``.
     """
 
-    def _choose(self, y: Array, log_odds: Array) -> tuple[float, float]:
-        return bisection_threshold(y, log_odds)
+    _choose = staticmethod(bisection_threshold)

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import clone
 from sklearn.svm import SVC
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from coursekit._types import Array
 from coursekit.models.direct_loss import DirectLossClassifier
+from coursekit.models.kernels import KernelClassifier
 from coursekit.models.pasvm import PASVM
 from coursekit.models.plug_in import BisectionClassifier, PlugInClassifier
 from coursekit.models.svmperf import SVMPerf
@@ -23,8 +23,10 @@ PAPERS_METHOD = "PASVM 7:3"
 SLOW_RIVALS_TOL = 5e-3
 
 
-class RateMatchedSVC(ClassifierMixin, BaseEstimator):
+class RateMatchedSVC(KernelClassifier):
     """A two-class SVM whose threshold is moved until q = p on the training rows."""
+
+    _rules: ClassVar = {}  # SVC checks its own parameters
 
     def __init__(self, C: float = 1.0, kernel: str = "rbf", gamma: float | str = "scale") -> None:
         self.C = C
@@ -32,28 +34,17 @@ class RateMatchedSVC(ClassifierMixin, BaseEstimator):
         self.gamma = gamma
 
     def fit(self, X: Array, y: Array) -> Self:
-        self.svm_ = SVC(C=self.C, kernel=self.kernel, gamma=self.gamma).fit(X, y)
-        self.classes_ = self.svm_.classes_
-        if len(self.classes_) != 2:
-            raise ValueError("Only binary classification is supported; use OneVsRestClassifier.")
+        _, self.classes_, positive = self._examples(X, y)
+        self.svm_ = SVC(C=self.C, kernel=self.kernel, gamma=self.gamma)
+        self.svm_.fit(X, self.classes_[positive])
         scores = np.sort(self.svm_.decision_function(X))
-        negatives = np.count_nonzero(np.asarray(y) == self.classes_[0])
+        negatives = np.count_nonzero(positive == 0)
         self.threshold_ = (scores[negatives - 1] + scores[negatives]) / 2
         return self
 
     def decision_function(self, X: Array) -> Array:
-        check_is_fitted(self)
+        check_is_fitted(self, "threshold_")
         return self.svm_.decision_function(X) - self.threshold_
-
-    def predict(self, X: Array) -> Array:
-        is_positive = self.decision_function(X) > 0
-        return self.classes_[is_positive.astype(int)]
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
-        tags.input_tags.pairwise = self.kernel == "precomputed"
-        return tags
 
 
 def _kernel_method(model: Any, **parameters: Any) -> Method:

@@ -5,11 +5,12 @@ import pandas as pd
 import pytest
 
 import coursekit
+from coursekit.study.methods import RateMatchedSVC
 
 MODELS = [getattr(coursekit, name) for name in coursekit.__all__ if name[0].isupper()]
 pytestmark = [
     pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning"),
-    pytest.mark.parametrize("Model", MODELS),
+    pytest.mark.parametrize("Model", [*MODELS, RateMatchedSVC]),
 ]
 X = np.array([[1.0, 0.5], [2.0, -0.5], [5.0, 0.0], [6.0, 1.0]])
 Y = [0, 0, 1, 1]
