@@ -43,10 +43,16 @@ def as_labels(values: ArrayLike, name: str) -> Array:
     if labels.dtype.kind == "T":
         labels = labels.astype(object)
     if labels.dtype.kind == "O":
-        distinct = _distinct(labels, name)
+        try:
+            distinct = set(labels.tolist())
+        except TypeError as error:
+            sentence = "{name} must hold one number or text an example ({error})."
+            raise ValueError(say(sentence, name=name, error=error)) from None
         if all(isinstance(label, str) for label in distinct):
             return labels
-        _refuse_missing(_is_missing(labels), name)
+        # NaN and NaT are unequal to themselves, and pandas' NA answers NA.
+        same = (label is not None and label == label for label in labels)
+        _refuse_missing(np.array([s is not True and s is not np.True_ for s in same]), name)
         if all(isinstance(label, Real | np.bool_) for label in distinct):
             return np.array(labels.tolist())
         if any(isinstance(label, str) for label in distinct):
@@ -146,20 +152,6 @@ def _encode_by_comparing(labels: Array) -> tuple[Array, list[Any]] | None:
 
 def _sort_of(label: Any) -> type:
     return str if isinstance(label, str) else float if isinstance(label, Real) else type(label)
-
-
-def _distinct(labels: Array, name: str) -> set[Any]:
-    try:
-        return set(labels.tolist())
-    except TypeError as error:
-        sentence = "{name} must hold one number or text an example ({error})."
-        raise ValueError(say(sentence, name=name, error=error)) from None
-
-
-def _is_missing(labels: Array) -> Array:
-    """None, or unequal to itself: NaN and NaT answer False, and pandas' NA answers NA."""
-    answers = (label is not None and label == label for label in labels)
-    return np.array([answer is not True and answer is not np.True_ for answer in answers])
 
 
 def _refuse_missing(missing: Array, name: str) -> None:

@@ -52,29 +52,17 @@ def descend(
 
     Parameters
     ----------
-    gradient : callable
-        `gradient(theta, rows)` is the gradient of the loss summed over the examples `rows`
+    gradient : `gradient(theta, rows)` is that of the loss summed over the examples `rows`
         (an array of indices), without the penalty.
-    theta : array
-        The start, bias first. It is not changed.
-    m : int
-        The number of examples.
-    learning_rate, decay : float
-        In epoch e, counted from 0, α is `learning_rate / (1 + decay * e)`.
-    max_epochs : int
-        The most passes over the examples.
-    batch_size : int, optional
-        Examples a step: None takes them all, 1 is stochastic descent.
-    penalty, lam
-        None, "l2" for lam‖w‖² or "l1" for lam‖w‖₁. Each batch carries its share.
-    rng : random generator, optional
-        Shuffles the examples before each epoch. None keeps their order.
-    done : callable, optional
-        `done(theta)` is asked after each epoch, and ends the run as converged.
-    on_step : callable, optional
-        Called as `on_step(theta, rows, seen)` after each step, with the examples seen so far.
-    keep_history : bool
-        Whether to record every step.
+    theta : the start, bias first. It is not changed.
+    learning_rate, decay : in epoch e, counted from 0, α is `learning_rate / (1 + decay * e)`.
+    max_epochs : the most passes over the examples.
+    batch_size : examples a step. None takes them all, 1 is stochastic descent.
+    penalty, lam : None, "l2" for lam‖w‖² or "l1" for lam‖w‖₁. Each batch carries its share.
+    rng : shuffles the examples before each epoch. None keeps their order.
+    done : `done(theta)` is asked after each epoch, and ends the run as converged.
+    on_step : called as `on_step(theta, rows, seen)` after each step, with the examples seen so far.
+    keep_history : whether to record every step.
     """
     theta = np.array(theta, dtype=float)
     size = min(batch_size or m, m)

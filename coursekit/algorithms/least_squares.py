@@ -14,10 +14,9 @@ _WORST_CONDITION = 1e8
 
 
 def squared_loss(theta: Array, X: Array, y: Array) -> Loss:
-    """The value, the gradient and the Hessian XᵀX, which is worth building only if it is small."""
+    """The value, the gradient and the Hessian."""
     residual = X @ theta - y
-    value, gradient = np.vdot(residual, residual) / 2, X.T @ residual
-    return value, gradient, (X.T @ X).dot if X.shape[1] < 200 else lambda v: X.T @ (X @ v)
+    return np.vdot(residual, residual) / 2, X.T @ residual, lambda v: X.T @ (X @ v)
 
 
 def fit_least_squares(

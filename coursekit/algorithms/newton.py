@@ -13,6 +13,7 @@ from coursekit.algorithms.penalties import penalised_gradient
 # A loss at θ: its value, its gradient, and the function v ↦ Hv for its Hessian H.
 Loss: TypeAlias = tuple[float, Array, Callable[[Array], Array]]
 
+_BLOCK = 4096  # a loss is a sum over the examples, and this many at a time stay in the cache
 _FINEST_TOL = 1e-12  # below this, the gradient is rounding noise
 
 
@@ -28,13 +29,14 @@ def newton(
     """Minimise `loss(theta, X, y)` plus the penalty, until no entry of ∇E exceeds tol·m."""
     X, *strengths, restore = standardise(X, penalty, lam)
     l1, l2 = (strength.reshape(-1, *[1] * (y.ndim - 1)) for strength in strengths)
+    blocks = [(X[i : i + _BLOCK], y[i : i + _BLOCK]) for i in range(0, len(X), _BLOCK)]
 
     def penalised(theta: Array) -> Loss:
-        value, gradient, hessian = loss(theta, X, y)
+        values, gradients, hessians = zip(*(loss(theta, *block) for block in blocks), strict=True)
         return (
-            value + np.sum(l1 * np.abs(theta) + l2 * theta**2),
-            penalised_gradient(gradient, theta, l1, l2),
-            lambda v: hessian(v) + 2 * l2 * v,
+            sum(values) + np.sum(l1 * np.abs(theta) + l2 * theta**2),
+            penalised_gradient(np.sum(gradients, axis=0), theta, l1, l2),
+            lambda v: sum([hessian(v) for hessian in hessians], 2 * l2 * v),
         )
 
     theta = np.zeros(X.shape[1:] + y.shape[1:])

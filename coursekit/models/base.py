@@ -12,33 +12,38 @@ from coursekit._labels import as_labels, encode
 from coursekit._text import say
 from coursekit._types import Array
 
-# A test of a parameter's value, and the sentence for a value that fails it.
-Rule: TypeAlias = tuple[Callable[[Any], bool], str]
+# From a parameter's name and value to what is wrong with it, or to "".
+Rule: TypeAlias = Callable[[str, Any], str]
 
 
 def between(low: float, value: Any, high: float = np.inf) -> bool:
     return isinstance(value, Real) and low < float(value) < high
 
 
-def one_of(*choices: str | None) -> Rule:
-    def test(value: Any) -> bool:
-        return isinstance(value, str | None) and value in choices
-
-    return test, f"{{name}} must be one of {choices}, not {{value!r}}."
+def rule(test: Callable[[Any], bool], sentence: str) -> Rule:
+    return lambda name, value: "" if test(value) else say(sentence, name=name, value=value)
 
 
-def also(choice: str | None, rule: Rule) -> Rule:
-    """`rule`, with one more value allowed."""
-    sentence = f"{rule[1]} It may also be {choice!r}."
-    return lambda value: rule[0](value) or one_of(choice)[0](value), sentence
+def one_of(*choices: str | None, otherwise: Rule | None = None) -> Rule:
+    """One of these words or None, or else a value that passes `otherwise`."""
+
+    def check(name: str, value: Any) -> str:
+        if isinstance(value, str | None) and value in choices:
+            return ""
+        fields = {"name": name, "value": value, "choices": ", ".join(map(repr, choices))}
+        if otherwise is None:
+            return say("{name} must be one of {choices}, not {value!r}.", **fields)
+        problem = otherwise(name, value)
+        return problem and say("{problem} Also allowed: {choices}.", problem=problem, **fields)
+
+    return check
 
 
-POSITIVE: Rule = lambda v: between(0, v), "{name} must be a finite number above 0, not {value!r}."
-NOT_NEGATIVE: Rule = (
-    lambda v: between(-1, v) and v >= 0,
-    "{name} must be a finite number, 0 or more, not {value!r}.",
+POSITIVE = rule(lambda v: between(0, v), "{name} must be a finite number above 0, not {value!r}.")
+NOT_NEGATIVE = rule(
+    lambda v: between(-1, v) and v >= 0, "{name} must be a finite number, 0 or more, not {value!r}."
 )
-COUNT: Rule = (
+COUNT = rule(
     lambda v: isinstance(v, Integral) and between(0, v),
     "{name} must be a whole number, 1 or more, not {value!r}.",
 )
@@ -59,9 +64,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return float(super().score(X, as_labels(y, "y"), sample_weight))
 
     def _check_parameters(self) -> None:
-        for name, (test, sentence) in self._rules.items():
-            if not test(value := getattr(self, name)):
-                raise ValueError(say(sentence, name=name, value=value))
+        for name, check in self._rules.items():
+            if problem := check(name, getattr(self, name)):
+                raise ValueError(problem)
 
     def _features(self, X: Any, *, reset: bool = False) -> Array:
         """X as a finite table of floats. `reset` is true in `fit`, where the columns are noted."""

@@ -7,8 +7,6 @@ from coursekit.models.most_violated import margin_losses, most_violated_labeling
 from coursekit.models.rival_base import KernelRival, Solution
 from coursekit.models.svmperf import cutting_planes
 
-__all__ = ["DirectLossClassifier"]
-
 _START_GAP = 0.02  # the start need only be near SVMperf's optimum
 _FIRST_STEP = 0.02  # as a share of ‖w‖ at the start
 _MOMENTUM = 0.9

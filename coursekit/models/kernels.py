@@ -9,7 +9,7 @@ from sklearn.utils import Tags, assert_all_finite
 from coursekit._text import say
 from coursekit._types import Array
 from coursekit.algorithms.kernels import polynomial, rbf
-from coursekit.models.base import COUNT, POSITIVE, Classifier, Rule, also, between, one_of
+from coursekit.models.base import COUNT, POSITIVE, Classifier, Rule, between, one_of, rule
 
 
 @dataclass(frozen=True)
@@ -49,9 +49,9 @@ class KernelClassifier(Classifier):
     _rules: ClassVar[dict[str, Rule]] = {
         "kernel": one_of("rbf", "linear", "poly", "precomputed"),
         "C": POSITIVE,
-        "gamma": also("auto", also("scale", POSITIVE)),
+        "gamma": one_of("scale", "auto", otherwise=POSITIVE),
         "degree": COUNT,
-        "coef0": (lambda v: between(-np.inf, v), "{name} must be a finite number, not {value!r}."),
+        "coef0": rule(lambda v: between(-np.inf, v), "{name} must be a number, not {value!r}."),
         "tol": POSITIVE,
         "max_iter": COUNT,
     }

@@ -15,9 +15,7 @@ from coursekit.algorithms.descent import Descent, descend
 from coursekit.algorithms.linear import with_ones
 from coursekit.algorithms.newton import Loss
 from coursekit.algorithms.penalties import penalised_gradient
-from coursekit.models.base import COUNT, NOT_NEGATIVE, POSITIVE, Classifier, Rule, also, one_of
-
-_BATCH_DECAY = 0.1  # at a constant rate, steps on part of the data never stop jittering
+from coursekit.models.base import COUNT, NOT_NEGATIVE, POSITIVE, Classifier, Rule, one_of
 
 
 class LinearClassifier(Classifier):
@@ -27,7 +25,7 @@ class LinearClassifier(Classifier):
         "penalty": one_of(None, "l1", "l2"),
         "lam": NOT_NEGATIVE,
         "solver": one_of("auto", "descent"),
-        "batch_size": also(None, COUNT),
+        "batch_size": one_of(None, otherwise=COUNT),
     }
 
     def fit(self, X: Any, y: Any) -> Self:
@@ -79,10 +77,10 @@ class LinearClassifier(Classifier):
 class SmoothClassifier(LinearClassifier):
     """Base of least squares and logistic regression, which can also be fitted by descent."""
 
-    _rules: ClassVar[dict[str, Rule]] = LinearClassifier._rules | {
-        "learning_rate": also("auto", POSITIVE),
+    _rules = LinearClassifier._rules | {
+        "learning_rate": one_of("auto", otherwise=POSITIVE),
         "max_epochs": COUNT,
-        "tol": also(None, NOT_NEGATIVE),
+        "tol": one_of(None, otherwise=NOT_NEGATIVE),
     }
 
     def __init__(
@@ -141,7 +139,8 @@ class SmoothClassifier(LinearClassifier):
         if self.learning_rate == "auto":
             # 1/L, where L bounds the curvature of any one batch's loss.
             spread = min(np.linalg.norm(X, 2) ** 2, np.sort((X**2).sum(1))[-size:].sum())
-            rate, decay = 1 / (curvature * spread + 2 * l2 * size / m), _BATCH_DECAY * (size < m)
+            rate = 1 / (curvature * spread + 2 * l2 * size / m)
+            decay = 0.1 * (size < m)  # at a constant rate, small batches never stop jittering
         else:
             rate, decay = float(self.learning_rate), 0.0
         run = descend(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,11 +22,9 @@ from coursekit.algorithms.interior_point import Progress, iterate
 from coursekit.algorithms.pasvm import denominator, rare_side, solve
 from coursekit.algorithms.program import Program
 from coursekit.algorithms.svm import Solution
-from coursekit.models.base import COUNT, POSITIVE, Rule, also, between, one_of
+from coursekit.models.base import COUNT, POSITIVE, between, one_of, rule
 from coursekit.models.kernels import Kernel, KernelClassifier
 from coursekit.models.pasvm_space import Space, blocks, exact_space, linear_space, nystroem_space
-
-__all__ = ["PASVM"]
 
 _FAILURES = {
     "steps": "It reached max_iter={steps} with gap {last.gap:.1e}, residual {last.residual:.1e} "
@@ -101,22 +99,19 @@ class PASVM(KernelClassifier):
         ``f(x) = K(x, X[expansion_rows_]) @ dual_coef_[0] + b``.
     """
 
-    _rules: ClassVar[dict[str, Rule]] = KernelClassifier._rules | {
+    _rules = KernelClassifier._rules | {
         "slope": POSITIVE,
         "constraint": one_of("at_least", "equal", None),
-        "prior": (
+        "prior": rule(
             lambda v: v is None or between(0, v, 1),
             "{name} must be None or the share of classes_[1], above 0 and below 1, not {value!r}.",
         ),
-        "holdout": (
+        "holdout": rule(
             lambda v: between(-1, v, 1) and v >= 0,
             "{name} must be a share of the rows, from 0 up to but not including 1, not {value!r}.",
         ),
-        "search_r": (
-            lambda v: isinstance(v, bool | np.bool_),
-            "{name} must be True or False, not {value!r}.",
-        ),
-        "n_components": also(None, COUNT),
+        "search_r": rule(lambda v: v in (0, 1), "{name} must be True or False, not {value!r}."),
+        "n_components": one_of(None, otherwise=COUNT),
     }
 
     def __init__(
@@ -292,11 +287,11 @@ def _check_symmetric(K: Array) -> None:
         )
 
 
-_thread_pools = cache(ThreadpoolController)
+thread_pools = cache(ThreadpoolController)
 
 
 def _blas_threads_for(columns: int, rows: int) -> AbstractContextManager[Any]:
     """Keep BLAS to one thread on small matrices, where waking others costs more than it saves."""
     if rows * columns**2 > 2e9:
         return nullcontext()
-    return _thread_pools().limit(limits=1, user_api="blas")
+    return thread_pools().limit(limits=1, user_api="blas")

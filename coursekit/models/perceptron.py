@@ -1,11 +1,11 @@
 """The perceptron as an estimator. The mathematics is in `algorithms/perceptron.py`."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from coursekit._types import Array
 from coursekit.algorithms.descent import Descent
 from coursekit.algorithms.perceptron import descend_perceptron, fit_perceptron
-from coursekit.models.base import COUNT, POSITIVE, Rule, also, one_of
+from coursekit.models.base import COUNT, POSITIVE, one_of
 from coursekit.models.linear import LinearClassifier
 
 
@@ -51,10 +51,10 @@ class Perceptron(LinearClassifier):
         `thetas` from zero on, one more for each update, and the `rows` behind each update.
     """
 
-    _rules: ClassVar[dict[str, Rule]] = LinearClassifier._rules | {
+    _rules = LinearClassifier._rules | {
         "weights": one_of("last", "pocket", "average"),
         "learning_rate": POSITIVE,
-        "max_epochs": also("auto", COUNT),
+        "max_epochs": one_of("auto", otherwise=COUNT),
     }
 
     def __init__(

@@ -66,11 +66,6 @@ BUILT_IN = {
 METHODS = tuple(BUILT_IN)
 
 
-def slug(name: str) -> str:
-    """A name as it is typed at the command line: "PASVM 7:3" is pasvm-7-3."""
-    return re.sub(r"\W+", "-", name.lower())
-
-
 def choose_names(wanted: str | Iterable[str] | None, known: Iterable[str], kind: str) -> list[str]:
     """The wanted names, whatever their case and punctuation, in the order of the known ones."""
     spellings = {_letters(name): name for name in known}

@@ -7,7 +7,6 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import product
 from typing import Any
 
@@ -18,10 +17,10 @@ from sklearn.metrics.pairwise import euclidean_distances
 from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import get_tags
-from threadpoolctl import ThreadpoolController
 
 from coursekit._types import Array
 from coursekit.metrics import pure_accuracy
+from coursekit.models.pasvm import thread_pools
 
 # The RBF kernel's gamma times the number of features, from the widest kernel to the narrowest.
 GAMMA_N = (0.1, 1.0, 10.0)
@@ -152,7 +151,7 @@ def tune_and_predict(method: Method, split: Split, *, untuned: bool = False) -> 
     with (
         _ONE_AT_A_TIME,
         # One BLAS thread sums in one order, so scores do not depend on the number of workers.
-        _thread_pools().limit(limits=1),
+        thread_pools().limit(limits=1),
         warnings.catch_warnings(record=True) as caught,
     ):
         warnings.simplefilter("always")
@@ -241,8 +240,3 @@ def _seeded(estimator: Any, seed: int) -> Any:
 
 def _one_line(problem: object) -> str:
     return " ".join(f"{type(problem).__name__}: {problem}".split())[:300]
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

@@ -9,8 +9,7 @@ from sklearn.metrics import cohen_kappa_score
 from sklearn.metrics.pairwise import pairwise_kernels, rbf_kernel
 
 from coursekit import BisectionClassifier, PlugInClassifier
-from coursekit.models.kernel_logistic import kernel_logistic
-from coursekit.models.plug_in import bisection_threshold, plug_in_threshold
+from coursekit.models.plug_in import bisection_threshold, kernel_logistic, plug_in_threshold
 
 X, y = make_classification(80, 4, weights=[0.7], flip_y=0.1, random_state=0)
 signs = 2.0 * y - 1
