@@ -151,7 +151,8 @@ def _encode_by_comparing(labels: Array) -> tuple[Array, list[Any]] | None:
 
 
 def _sort_of(label: Any) -> type:
-    return str if isinstance(label, str) else float if isinstance(label, Real) else type(label)
+    is_number = isinstance(label, (int, float))
+    return float if is_number else str if isinstance(label, str) else type(label)
 
 
 def _refuse_missing(missing: Array, name: str) -> None:

@@ -248,7 +248,9 @@ _FORMULAS: dict[Callable[..., float], Callable[[_Counts], Any]] = {
 
 def _count(y_true: ArrayLike, y_pred: ArrayLike) -> _Counts:
     true, predicted, k = encode_pair(as_labels(y_true, "y_true"), as_labels(y_pred, "y_pred"))
-    matches = np.bincount(true, minlength=k).astype(np.int64) @ np.bincount(predicted, minlength=k)
+    matches = (
+        np.bincount(true, minlength=k).astype(np.int64).dot(np.bincount(predicted, minlength=k))
+    )
     return _Counts(len(true), int(np.count_nonzero(true == predicted)), int(matches))
 
 
