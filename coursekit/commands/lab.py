@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from coursekit._text import say
 from coursekit.commands import Subcommands
 from coursekit.lessons import lesson_paths, lessons_folder
 
 if TYPE_CHECKING:
-    from coursekit.workspace import Report
+    from coursekit.classroom.workspace import Report
 
 # JupyterLab's options that take no value: a word after one of these is DIR.
 _SWITCHES = {
@@ -34,38 +35,84 @@ def register(subcommands: Subcommands) -> None:
         parser = subcommands.add_parser(
             name,
             help=summary,
-            usage=f"coursekit {name} [DIR] [--update] [JupyterLab options]",
+            usage=f"coursekit {name} [DIR] [--from SOURCE] [--update] [--no-start] "
+            "[JupyterLab options]",
             description=f"{summary[0].upper()}{summary[1:]}. Lessons missing from DIR (default: "
-            f"{folder}) are copied there, and no file is ever overwritten. Other options, such "
+            f"{folder}) are copied there, and only --update changes a file. Other options, such "
             "as --no-browser and --port 9999, go to JupyterLab.",
             allow_abbrev=False,
         )
         parser.add_argument(
-            "--update", action="store_true", help="put newer versions of lessons beside yours"
+            "--from",
+            dest="source",
+            metavar="SOURCE",
+            help="follow an instructor's edition, as a folder or a zip; DIR remembers it",
         )
+        parser.add_argument(
+            "--update",
+            action="store_true",
+            help="merge newer versions of the lessons with your work, after a backup",
+        )
+        parser.add_argument("--no-start", action="store_true", help="do not start JupyterLab")
         parser.set_defaults(
             run=run, passed_on=[], default_folder=folder, keep_notes=name == "teach"
         )
 
 
 def run(args: argparse.Namespace) -> None:
-    from coursekit.workspace import prepare
-
     named, options = _split(args.passed_on)
     default = Path(os.environ.get("COURSEKIT_HOME", ""), args.default_folder)
     folder = (Path(named).expanduser() if named else default).resolve()
-    source = lessons_folder()
-    report = prepare(folder, source, keep_notes=args.keep_notes, update=args.update)
-    print(f"Your lessons are in {folder}", *_describe(report), sep="\n")
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(
+            say("{path} is a file. Name a folder for your copy of the lessons.", path=folder)
+        )
+    lines = _prepare(folder, args)
+    print(say("Your lessons are in {folder}", folder=folder), *lines, sep="\n")
+    if args.no_start:
+        return
+    first = [*lesson_paths(folder), *sorted(folder.glob("*.ipynb")), Path()][0]
     print("Starting JupyterLab. To stop it, press Ctrl-C twice here.", flush=True)
     opening = {
         "--ServerApp.root_dir": str(folder),
-        "--LabApp.default_url": f"/lab/tree/{quote(lesson_paths(source)[0].name)}",
+        "--LabApp.default_url": f"/lab/tree/{quote(first.name)}",
     }
     given = {option.partition("=")[0] for option in options}
     if given & {"--notebook-dir", "--ServerApp.root_dir"}:
         opening.clear()
     _start_jupyterlab([f"{k}={v}" for k, v in opening.items() if k not in given] + options)
+
+
+def _prepare(folder: Path, args: argparse.Namespace) -> list[str]:
+    """Fill or update the working copy. Returns what to tell the reader."""
+    from coursekit.classroom.edition import read_edition
+    from coursekit.classroom.record import Record
+    from coursekit.classroom.workspace import Workspace
+
+    record, course = Record.read(folder), lessons_folder().resolve()
+    # Not resolved: a link that an instructor points at each new edition is followed anew.
+    source = Path(args.source or record.source or course).expanduser().absolute()
+    own = source.resolve() == course
+    if folder in (course, source.resolve()):
+        if args.source:
+            raise ValueError(say("Name another folder for your copy than {path}.", path=folder))
+        return []
+    try:
+        edition = read_edition(source, blank=False if own else None)
+    except (ValueError, OSError) as error:
+        if own or args.source:
+            raise
+        advice = say("To follow your instructor's edition again, add --from and its new place.")
+        if args.update:
+            raise ValueError(f"{error} {advice}") from None
+        return [str(error), advice]
+    record.source = None if own else str(source)
+    report = Workspace(folder, record, edition, args.keep_notes).prepare(args.update)
+    lines = [] if own else [say("They follow the edition at {source}", source=source)]
+    if edition.left_out and (args.source or args.update):
+        lines.append(say("These files of the edition are left out:"))
+        lines += [f"    {name}: {reason}" for name, reason in edition.left_out.items()]
+    return lines + _describe(report)
 
 
 def _split(words: list[str]) -> tuple[str | None, list[str]]:
@@ -86,20 +133,33 @@ def _split(words: list[str]) -> tuple[str | None, list[str]]:
 def _describe(report: "Report") -> list[str]:
     lines = []
     if report.copied:
-        lines.append(f"Copied {len(report.copied)} new file(s).")
+        lines.append(say("Copied {count} new file(s).", count=len(report.copied)))
     for heading, names in (
-        ("Your changes are kept in:", report.edited),
-        ("The course has a newer version of:", report.outdated),
-        ("These differ from the course's, by your changes or by an update:", report.different),
-        ("The newer versions are beside your files, as:", report.updates),
+        (say("Your changes are kept in:"), report.edited),
+        (say("The course has a newer version of:"), report.outdated),
+        (say("These differ from the course's, by your changes or by an update:"), report.different),
+        (say("Replaced by the new version:"), report.replaced),
+        (say("Updated, with your work kept:"), report.merged),
+        (say('Look for the notes that begin "Update" in:'), report.marked),
+        (say("These could not be merged. Your version is now called:"), report.set_aside),
+        (say("No longer needed, and moved to the backup:"), report.removed),
+        (say("No longer in the course, and kept because you changed them:"), report.withdrawn),
+        (say("Not updated, because they were saved just now. Update again:"), report.busy),
     ):
         if names:
-            lines += [heading, *(f"    {name}" for name in names)]
+            lines += [heading, *(f"    {name}" for name in sorted(names))]
     if report.outdated or report.different:
         lines.append(
-            "To get the course's version beside yours, run the same command with --update. "
-            "Your files stay as they are."
+            say("To get the new version and keep your work, run the same command with --update.")
         )
+    if report.backups:
+        lines += [
+            say("The earlier files are in {folder}", folder=report.backups),
+            say(
+                "If a lesson is still open in a browser tab, reload the page. If it has unsaved "
+                "work, first save it, choose Overwrite, and update again."
+            ),
+        ]
     return lines
 
 

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from coursekit.lessons import lesson_paths
 from coursekit.publish import stubs
-from coursekit.publish.cells import NOT_ATTEMPTED, html_of, tagged
+from coursekit.publish.cells import NOT_ATTEMPTED, html_of, is_sheet, tagged
 from coursekit.publish.execute import read_notebook
 
 _REVEALING = ("ck-correct", "ck-solution", "ck-wrong")
@@ -29,10 +29,15 @@ def remove_answers(notebook: NotebookNode, name: str) -> list[str]:
         read, defined, changed = stubs.names_in(cell.source)
         if exercise := exercises.get(index):
             variable = stubs.answer_name(cell.source, exercise)
-            stub = _stub(cell.source, exercise)
+            model = "" if is_sheet(notebook) else _course_stub(exercise)
+            stub = _stub(cell, exercise, model)
             judged = any(NOT_ATTEMPTED not in html_of(o) for o in cell.outputs)
             if stub != cell.source:
                 report.append(f"{where}: what was typed in exercise {exercise} is left out.")
+            elif model and stubs.code_of(stub) != stubs.code_of(model):
+                report.append(
+                    f"{where}: exercise {exercise} is published with your own code in it."
+                )
             if stub != cell.source or judged:
                 answered |= {variable, *defined}
                 cell.source = stub
@@ -85,12 +90,18 @@ def _exercise_cells(cells: list[NotebookNode]) -> dict[int, str]:
     return found
 
 
-def _stub(source: str, exercise: str) -> str:
-    for cell in _course_cells():
-        if tagged(cell, "exercise") == exercise and "exercises.add" not in source:
-            return stubs.with_docstring_of(source, cell.source, exercise)
-    if stubs.is_open(source, stubs.answer_name(source, exercise)):
-        return source
+def _course_stub(exercise: str) -> str:
+    return next((c.source for c in _course_cells() if tagged(c, "exercise") == exercise), "")
+
+
+def _stub(cell: NotebookNode, exercise: str, model: str) -> str:
+    """`model` is the course's blank cell, if the exercise is one of the course's."""
+    source = cell.source
+    begun = model and (_shows_a_verdict(cell) or stubs.gaps(source) < stubs.gaps(model))
+    if stubs.is_open(source, stubs.answer_name(source, exercise)) and not begun:
+        return stubs.without_commented_code(source, model)  # an instructor may improve a stub
+    if model and "exercises.add" not in source:
+        return stubs.with_docstring_of(source, model, exercise)
     return stubs.stub_from(source, exercise)
 
 

@@ -8,6 +8,9 @@ from nbformat import NotebookNode
 HIDDEN_ALT_TEXT = 'class="ck-alt"'
 NOT_ATTEMPTED = "ck-not-attempted"
 CORRECT = "ck-correct"
+# The tag of a line that `--update` wrote, and where a working copy keeps the base of its merges.
+UPDATE_NOTE = "update-note"
+BASE_KEY = "coursekit_base"
 
 
 def slide_type(cell: NotebookNode) -> str:
@@ -25,7 +28,29 @@ def html_of(output: NotebookNode) -> str:
 
 
 def remove_speaker_notes(notebook: NotebookNode) -> None:
-    notebook.cells = [cell for cell in notebook.cells if slide_type(cell) != "notes"]
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if slide_type(cell) != "notes" and not cell.source.startswith("**Speaker notes")
+    ]
+
+
+def is_update_note(cell: NotebookNode) -> bool:
+    return UPDATE_NOTE in cell.metadata.get("tags", [])
+
+
+def remove_traces_of_updates(notebook: NotebookNode, name: str) -> list[str]:
+    """Take out what belongs to one working copy. Warns of a merge that was not settled."""
+    notebook.metadata.pop(BASE_KEY, None)
+    if not any(map(is_update_note, notebook.cells)):
+        return []
+    notebook.cells = [cell for cell in notebook.cells if not is_update_note(cell)]
+    return [f'{name} may have two versions of a cell. Settle its notes that begin "Update".']
+
+
+def is_sheet(notebook: NotebookNode) -> bool:
+    """Whether this is a homework sheet, as students get it."""
+    return "sheet" in notebook.metadata.get("coursekit", {})
 
 
 def is_private(notebook: NotebookNode) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from coursekit.publish.answers import remove_answers
-from coursekit.publish.cells import is_private
+from coursekit.publish.cells import is_private, remove_traces_of_updates
 from coursekit.publish.execute import read_notebook
 from coursekit.publish.images import attach_images
 
@@ -26,4 +26,4 @@ def read_for_publishing(path: Path) -> tuple[NotebookNode, list[str]]:
                 "cell, or put it in the notebook's folder."
                 for image in attach_images(cell, path.parent)
             ]
-    return notebook, warnings
+    return notebook, warnings + remove_traces_of_updates(notebook, path.name)

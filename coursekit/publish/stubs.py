@@ -1,7 +1,9 @@
 """Read an exercise cell's code: is it answered, and what did it look like before?"""
 
 import ast
+import io
 import re
+import tokenize
 from collections.abc import Iterator
 
 _CHECK = re.compile(r"""^exercises\.check\(\s*["']?(\w+)""", flags=re.MULTILINE)
@@ -28,6 +30,34 @@ def is_open(source: str, name: str) -> bool:
     """Whether `name` still waits for its answer, with a `...` to fill in."""
     found = definitions(source, name)
     return bool(found) and _parses(source) and all(map(_has_gap, found))
+
+
+def gaps(source: str) -> int:
+    nodes = (node for statement in _statements(source) for node in ast.walk(statement))
+    return sum(isinstance(node, ast.Constant) and node.value is ... for node in nodes)
+
+
+def code_of(source: str) -> str:
+    """The code without its comments, docstrings and layout."""
+    statements = _statements(source)
+    for function in statements:
+        if isinstance(function, ast.FunctionDef) and ast.get_docstring(function):
+            del function.body[0]
+    return "".join(map(ast.dump, statements))
+
+
+def without_commented_code(source: str, model: str) -> str:
+    """Drop each comment that is Python, as `# return 2 * x` is, unless `model` has it too."""
+    lines = source.split("\n")
+    for token in reversed(list(tokenize.generate_tokens(io.StringIO(source).readline))):
+        text, (row, column) = token.string.lstrip("# "), token.start
+        if token.type != tokenize.COMMENT or token.string in model:
+            continue
+        is_words = re.fullmatch(r"[^\W\d]*|\w+: [^\W\d]+", text)  # as in "Hint: transpose"
+        if not is_words and (_parses(text) or _parses(f"{text} pass")):
+            rest = lines[row - 1][:column].rstrip()
+            lines[row - 1 : row] = [rest] if rest else []
+    return "\n".join(lines)
 
 
 def stub_from(source: str, exercise: str) -> str:

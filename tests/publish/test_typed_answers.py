@@ -124,3 +124,13 @@ def test_the_source_of_a_sheet_is_never_published(command, tmp_path, capsys):
     sheet = save(tmp_path / "a.ipynb", text("# A", "slide"), code("x = 1", tags=["points:2"]))
     assert main([command, str(sheet), "--out", str(tmp_path / "out")]) == 1
     assert "homework sheet" in capsys.readouterr().err and not (tmp_path / "out").exists()
+
+
+def test_a_hint_in_a_stub_stays_and_an_answer_in_a_comment_goes():
+    lesson = nbformat.read(lesson_paths()[0], 4)
+    stock = next(cell for cell in lesson.cells if tagged(cell, "exercise") == "length")
+    hinted = "# Use np.sqrt, and no loop.\n" + stock.source
+    typed = hinted.replace("...", "# for x in v:\n    # return 2 * x\n    ...  # 5.0", 1)
+    assert blanked(code(typed, tags=["exercise:length"]))[0][0].source == hinted
+    begun = code(stock.source.replace("...", "s = v @ v\n    return ..."), box("wrong"))
+    assert blanked(begun)[0][0].source == stock.source

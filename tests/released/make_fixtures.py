@@ -15,12 +15,14 @@ import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 import nbformat
 import numpy as np
 
 import coursekit
-from coursekit import datasets, metrics, study, workspace
+from coursekit import datasets, metrics, study
+from coursekit.cli import main
 from coursekit.study.methods import RateMatchedSVC
 
 STUDY = {"sets": "new-thyroid1", "noise": 0.03, "repeats": 2, "progress": False}
@@ -68,7 +70,8 @@ def pickles():
 def write_working_copy(archive):
     """A student's copy with one answer in it. Outputs are left out, to keep the archive small."""
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as out:
-        workspace.prepare(Path(scratch), Path("notebooks"), keep_notes=False)
+        with mock.patch("coursekit.commands.lab._start_jupyterlab"):
+            main(["lab", scratch])
         for path in sorted(Path(scratch).iterdir()):
             if path.suffix == ".ipynb":
                 notebook = nbformat.read(path, as_version=4)

@@ -16,8 +16,8 @@ from released.make_fixtures import ANSWER, STUDY
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
-from coursekit import metrics, study, workspace
-from coursekit.lessons import lessons_folder
+from coursekit import metrics, study
+from coursekit.cli import main
 from coursekit.study import protocol, runner
 
 RELEASE = Path(__file__).with_name("0.1.0")
@@ -96,15 +96,16 @@ def test_a_class_may_move_but_not_be_swapped(tmp_path):
         run("my.models", "Another")
 
 
-def test_a_working_copy_opens_and_keeps_the_students_work(working_copy):
+def test_a_working_copy_opens_and_keeps_the_students_work(working_copy, capsys):
     def notebooks():
         return {path: path.read_bytes() for path in working_copy.glob("*.ipynb")}
 
     before = notebooks()
-    report = workspace.prepare(working_copy, lessons_folder(), keep_notes=False)
+    assert main(["lab", str(working_copy), "--no-start"]) == 0
     assert before.items() <= notebooks().items()
-    assert report.edited == ["01_linear_separator.ipynb"] and not report.different
-    workspace.prepare(working_copy, lessons_folder(), keep_notes=False, update=True)
+    said = capsys.readouterr().out
+    assert "kept in:\n    01_linear_separator.ipynb\n" in said and "differ" not in said
+    assert main(["lab", str(working_copy), "--no-start", "--update"]) == 0
     assert ANSWER in (working_copy / "01_linear_separator.ipynb").read_text(encoding="utf-8")
 
 

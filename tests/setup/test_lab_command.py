@@ -15,7 +15,7 @@ from coursekit.cli import main
 from coursekit.commands import lab
 
 FIRST, SECOND = "00_start.ipynb", "01_line.ipynb"
-NEWER, KEPT, UNSURE = "newer version of", "changes are kept", "differ from the course's"
+NEWER, KEPT = "newer version of", "changes are kept"
 
 
 def write_lesson(path, text="θ = 1", note="Ask the room."):
@@ -107,23 +107,6 @@ def test_an_edit_is_told_from_a_new_version(command, course, mine, edited, revis
     assert (mine / SECOND).read_bytes() == before
 
 
-def test_update_writes_beside_and_never_over(command, course, mine):
-    edit(mine / SECOND, source="my answer")
-    write_lesson(course / SECOND, "θ = 2")
-    said = command("lab", "--update")
-    (beside,) = mine.glob("*.new-*")
-    assert beside.name in said and sources(beside) == ["θ = 2"]
-    assert NEWER not in command("lab")
-
-    edit(beside, source="my second answer")
-    command("lab", "--update")
-    write_lesson(course / SECOND, "θ = 3")
-    assert NEWER in command("lab")
-    command("lab", "--update")
-    versions = sorted(sources(path)[0] for path in mine.glob("01_*"))
-    assert versions == ["my answer", "my second answer", "θ = 3"]
-
-
 @pytest.mark.parametrize(
     "record", [None, b"", b"\xff{", b"[]", b'{"format": 9}', b'{"format": 1, "files": {"a": 1}}']
 )
@@ -133,9 +116,9 @@ def test_a_lost_record_loses_no_work(command, mine, record):
     if record is not None:
         (mine / ".coursekit.json").write_bytes(record)
     said = command("lab")
-    assert UNSURE in said and SECOND in said and FIRST not in said
+    assert KEPT in said and SECOND in said and FIRST not in said and NEWER not in said
     command("lab", "--update")
-    assert sorted(sources(path)[0] for path in mine.glob("01_*")) == ["my answer", "θ = 1"]
+    assert sources(mine / SECOND) == ["my answer"]
 
 
 def test_a_damaged_lesson_is_kept_and_a_deleted_one_comes_back(command, mine):
@@ -144,6 +127,10 @@ def test_a_damaged_lesson_is_kept_and_a_deleted_one_comes_back(command, mine):
     command("lab")
     assert (mine / FIRST).read_bytes() == b"{ half a noteb"
     assert sources(mine / SECOND) == ["θ = 1"]
+    said = command("lab", "--update")
+    (aside,) = mine.glob("00_start.yours-*.ipynb")
+    assert aside.name in said and aside.read_bytes() == b"{ half a noteb"
+    assert sources(mine / FIRST) == ["θ = 1"]
 
 
 def test_the_course_folder_itself_is_left_alone(command, course):

@@ -1,0 +1,1 @@
+"""Editions, working copies and marking. Internal: use the `coursekit` command."""

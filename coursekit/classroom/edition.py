@@ -1,0 +1,101 @@
+"""An edition: the files that a working copy gets, from the course or from an instructor."""
+
+import copy
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from coursekit._text import say
+from coursekit.classroom.archive import unpack
+from coursekit.classroom.base import as_bytes
+from coursekit.classroom.private import sort_files
+from coursekit.publish.answers import remove_answers
+from coursekit.publish.cells import remove_speaker_notes, remove_traces_of_updates
+from coursekit.publish.destination import staging
+from coursekit.publish.images import attach_images
+
+_LARGEST_ZIP = 500_000_000
+# Marks a handout's notebook. Blanking it again, by a student's version of the course, could
+# change it.
+_HANDED_OUT = "coursekit_handout"
+
+
+@dataclass
+class Edition:
+    """Files by their path, with slashes. The notebooks still have their speaker notes."""
+
+    notebooks: dict[str, NotebookNode]
+    others: dict[str, bytes]
+    left_out: dict[str, str]
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_edition(source: Path, *, blank: bool | None = None) -> Edition:
+    """Read a folder or a zip. By default, answers are taken out unless it is a handout."""
+    if source.is_dir():
+        return _read_folder(source, source, blank)
+    if not source.is_file() or source.suffix == ".ipynb":
+        raise ValueError(say("There is no folder or zip at {path}.", path=source))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        unpack(source, Path(scratch), _LARGEST_ZIP)
+        return _read_folder(Path(scratch), source, blank)
+
+
+def write_handout(source: Path, out: Path) -> Edition:
+    if source.resolve().is_relative_to(out.resolve()):
+        raise ValueError(f"{out} holds your own notebooks. Name another folder after --out.")
+    edition = read_edition(source, blank=True)
+    with staging(out, "handout", complete=True) as folder:
+        files = dict(edition.others)
+        for name, notebook in edition.notebooks.items():
+            remove_speaker_notes(notebook)
+            notebook.metadata[_HANDED_OUT] = {"format": 1}
+            files[name] = as_bytes(notebook)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+    present = (path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file())
+    edition.warnings += [
+        f"{out / name} is not part of this handout. Remove it before you share the folder."
+        for name in present
+        if name not in files and name != ".coursekit-handout.json"
+    ]
+    return edition
+
+
+def _read_folder(folder: Path, source: Path, blank: bool | None) -> Edition:
+    # Zipping a folder, or unpacking a zip, often wraps it in another.
+    while len(inside := list(folder.glob("[!._]*"))) == 1 and inside[0].is_dir():
+        if (folder / ".coursekit-assign.json").exists() or inside[0].is_symlink():
+            break
+        folder = inside[0]
+    found = sort_files(folder)
+    if all("/" in name for name in found.notebooks):
+        raise ValueError(
+            say(
+                "There are no notebooks for students in {path}. Name the folder that holds the "
+                "lessons, or a zip of it.",
+                path=source,
+            )
+        )
+    others = {name: path.read_bytes() for name, path in found.others.items()}
+    edition = Edition(found.notebooks, others, found.left_out)
+    for name, notebook in edition.notebooks.items():
+        handed_out = notebook.metadata.pop(_HANDED_OUT, None)
+        if blank or (blank is None and not handed_out):
+            edition.warnings += remove_answers(notebook, name)
+            edition.warnings += _bring_images(notebook, name, (folder / name).parent)
+            edition.warnings += remove_traces_of_updates(notebook, name)
+    return edition
+
+
+def _bring_images(notebook: NotebookNode, name: str, folder: Path) -> list[str]:
+    """An image beside the notebook travels as a file. One from further up goes into its cell."""
+    warnings = []
+    for number, cell in enumerate(notebook.cells, start=1):
+        if cell.cell_type == "markdown":
+            missing = attach_images(cell if "../" in cell.source else copy.deepcopy(cell), folder)
+            warnings += [f"{name}, cell {number}: the image {m} is missing." for m in missing]
+    return warnings

@@ -1,0 +1,157 @@
+"""What a handout holds, what it leaves out, and the zips that it travels in."""
+
+import shutil
+import stat
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+from classroom.copies import cell, exercise, retype, said, write
+from nbformat.v4 import new_markdown_cell
+from publish.notebooks import contents, text
+
+from coursekit.classroom.archive import unpack
+from coursekit.lessons import lesson_paths
+from coursekit.publish.cells import tagged
+
+TEACHING, OUT, MINE = Path("my-teaching"), Path("out"), Path("my-course")
+PUBLIC = {"01_a.ipynb", "extra/b.ipynb", "homework_1.ipynb", "data/é 图.csv", "mine.py"}
+
+
+def put(name, content):
+    (TEACHING / name).parent.mkdir(parents=True, exist_ok=True)
+    (TEACHING / name).write_text(content, encoding="utf-8")
+
+
+def sheet(name, student):
+    student_id = cell("id", f'student_id = "{student}"', "input:student_id")
+    cells = (student_id, exercise("q", "'SECRET'"))
+    write(TEACHING / name, *cells, coursekit={"sheet": "homework_1", "format": 1})
+
+
+@pytest.fixture
+def private(coursekit):
+    """Fills an instructor's folder, and returns the names that must be left out."""
+    write(TEACHING / "01_a.ipynb", exercise("size", "'SECRET'"), text("SECRET", "notes"))
+    write(TEACHING / "extra/b.ipynb", cell("b"), new_markdown_cell("**Speaker notes.** SECRET"))
+    sheet("homework_1.ipynb", "SECRET")
+    put("data/é 图.csv", "emails sent,y\n1,2\n")
+    put("mine.py", "# exercises.add(...)")
+    write(TEACHING / "quiz.ipynb", cell("q", "import cases  # SECRET", "points:3"))
+    write(TEACHING / "sheets/own.ipynb", cell("q", "### BEGIN SOLUTION\nSECRET"))
+    sheet("S01.ipynb", "S01")
+    sheet("inbox/S02/homework_1.ipynb", "S02")
+    put("class.csv", 'First name,"Email address"\nSECRET,\n')
+    put("grades.csv", "id,points,max_points,status\nSECRET,1,2,\n")
+    put("export.html", "Speaker notes (2 min). SECRET")
+    for name in (
+        *("cases.py", "sheets/hidden.csv", "inbox/S03.pdf", "hw1/.coursekit-assign.json"),
+        *("hw1/feedback/S01.html", "done/.coursekit-solved.json", "Solutions week 2.pdf"),
+        *("private/exam.pdf", ".env", "before-update/1/x.md", ".ipynb_checkpoints/a.ipynb"),
+    ):
+        put(name, "SECRET")
+    shutil.make_archive(TEACHING / "download", "zip", TEACHING / "inbox")
+    return [
+        *("quiz.ipynb", "sheets", "S01.ipynb", "inbox", "class.csv", "grades.csv", "export.html"),
+        *("cases.py", "hw1", "done", "Solutions week 2.pdf", "private", ".env", "download.zip"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "words", [("handout", TEACHING, "--out", OUT), ("lab", OUT, "--from", TEACHING)]
+)
+def test_nothing_private_reaches_students_and_all_of_it_is_named(coursekit, private, words):
+    printed = coursekit(*words)
+    files = {name: data for name, data in contents(OUT).items() if name[0] != "."}
+    assert files.keys() == PUBLIC
+    assert [name for name, data in files.items() if b"SECRET" in data] == []
+    assert [name for name in private if f"    {name}: " not in printed] == []
+
+
+def test_a_second_handout_drops_what_was_withdrawn_and_may_lie_inside(coursekit, private):
+    out = TEACHING / "students"
+    coursekit("handout", TEACHING, "--out", out)
+    (TEACHING / "mine.py").unlink()
+    (out / "stray.txt").write_bytes(b"")
+    assert "stray.txt is not part" in coursekit("handout", TEACHING, "--out", out)
+    assert contents(out).keys() == PUBLIC ^ {"mine.py", "stray.txt", ".coursekit-handout.json"}
+
+
+def test_a_source_that_is_no_edition_gets_a_remedy(coursekit, private):
+    put("damaged/a.ipynb", "{")
+    for source, message in [
+        ("nowhere", "no folder or zip"),
+        (TEACHING / "mine.py", "cannot be read as a zip"),
+        (TEACHING / "sheets", "no notebooks for students"),
+        (TEACHING / "hw1", "marking folder"),
+        (TEACHING, "a.ipynb is damaged"),
+    ]:
+        assert message in coursekit("handout", source, "--out", OUT, status=1)
+    assert "another folder" in coursekit("handout", TEACHING, "--out", ".", status=1)
+    assert not OUT.exists()
+
+
+def test_a_term_with_the_courses_own_lessons(coursekit):
+    lesson = lesson_paths()[0].name
+    coursekit("teach")
+    coursekit("lab")
+    retype(MINE / lesson, "first_dot_product = ...", "first_dot_product = 'student'")
+    retype(TEACHING / lesson, "first_dot_product = ...", "first_dot_product = 'SECRET'")
+    for version in ("# Week 1", "# Week 2"):
+        notebook = nbformat.read(TEACHING / lesson, 4)
+        notebook.cells[0].source = version
+        nbformat.write(notebook, TEACHING / lesson)
+        coursekit("handout", TEACHING, "--out", OUT)
+        shutil.make_archive("edition", "zip", ".", OUT)
+        printed = coursekit("lab", "--update", *["--from", "edition.zip"] * (version[-1] == "1"))
+        assert [path.name for path in lesson_paths() if path.name in printed] == [lesson]
+        assert said(MINE / lesson)[0] == version and "!" not in said(MINE / lesson)
+    cells = nbformat.read(MINE / lesson, 4).cells
+    assert "'student'" in next(c.source for c in cells if tagged(c, "exercise"))
+    everything = b"".join([*contents(OUT).values(), *contents(MINE).values()])
+    assert b"SECRET" not in everything and b"Speaker notes" not in everything
+
+
+def zip_of(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members:
+            archive.writestr(name, content)
+    return path
+
+
+@pytest.mark.parametrize("top", ["", "course/", "course 2026/out/", "course\\"])
+def test_zips_as_people_make_them(coursekit, top):
+    write(Path("a.ipynb"), cell("a"))
+    members = [(f"{top}01_a.ipynb", Path("a.ipynb").read_bytes()), (f"{top}data/XXX.csv", b"1")]
+    members += [(f"__MACOSX/{top}._01_a.ipynb", b"\0"), (".DS_Store", b""), (f"{top}data/", b"")]
+    path = zip_of(Path("edition.zip"), members)
+    # macOS writes e and its accent apart, in UTF-8, and does not say so.
+    path.write_bytes(path.read_bytes().replace(b"XXX", "e\u0301".encode()))
+    coursekit("lab", "--from", path)
+    assert contents(MINE).keys() == {".coursekit.json", "01_a.ipynb", "data/\u00e9.csv"}
+
+
+def link():
+    member = zipfile.ZipInfo("link")
+    member.external_attr = (stat.S_IFLNK | 0o777) << 16
+    return member
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("../beside", b"", "outside"),
+        ("a\\..\\..\\beside", b"", "outside"),
+        ("C:beside", b"", "outside"),
+        (link(), b"good", "link"),
+        ("GOOD", b"", "two files"),
+        ("large", bytes(2000), "more than 0.001 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unsafe_zip_is_refused_whole(tmp_path, name, content, message):
+    path = zip_of(tmp_path / "a.zip", [("good", b"1"), (name, content)])
+    with pytest.raises(ValueError, match=message):
+        unpack(path, tmp_path / "in" / "out", 1000)
+    assert list(tmp_path.iterdir()) == [path]
