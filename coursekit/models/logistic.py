@@ -20,14 +20,12 @@ class LogisticRegression(SmoothClassifier):
 
     Parameters
     ----------
-    penalty : None, "l1" or "l2"
-        Adds lam‖w‖₁ or lam‖w‖² to the loss. The bias is not penalised.
     lam : float
         The strength λ of the penalty. scikit-learn's C is 1/(2λ) for "l2" and 1/λ for "l1".
     solver : "auto" or "descent"
         "auto" takes Newton's method, unless `learning_rate`, `batch_size` or `keep_history` is
         set, which ask for gradient descent from θ = 0.
-    learning_rate, batch_size, max_epochs, tol, shuffle, random_state, keep_history
+    penalty, learning_rate, batch_size, max_epochs, tol, shuffle, random_state, keep_history
         As in `LeastSquaresClassifier`.
 
     Attributes

@@ -53,8 +53,8 @@ class PASVM(KernelClassifier):
     kernel : {"rbf", "linear", "poly", "precomputed"}, default="rbf"
         With "precomputed", X is the kernel matrix of the training rows, and `X_unlabeled` and
         the rows to predict have one column for every training row, held out or not.
-    gamma : "scale", "auto" or float, default="scale"
-        Coefficient of the "rbf" and "poly" kernels, as in ``SVC``.
+    gamma, degree, coef0
+        As in ``SVC``. The "poly" kernel is ``(gamma x·x′ + coef0) ** degree``.
     slope : float, default=4
         Steepness of the sigmoid that stands in for counting positive predictions.
     constraint : {"at_least", "equal", None}, default="at_least"
@@ -65,9 +65,6 @@ class PASVM(KernelClassifier):
     holdout : float, default=0
         Share of the rows, drawn by class, that become D₂ and leave D₁; the paper uses 0.3.
         With 0, both are all of X. `X_unlabeled` takes its place if given.
-    degree : int, default=3
-    coef0 : float, default=0
-        The "poly" kernel is ``(gamma x·x′ + coef0) ** degree``.
     search_r : bool, default=False
         Search over the denominator r, and so over q̂, instead of fixing q̂ by p. About 20 solves.
     n_components : int, optional

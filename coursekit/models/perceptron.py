@@ -34,10 +34,8 @@ class Perceptron(LinearClassifier):
         The most passes over the data. "auto" allows 2,000, but none begins after
         max(4,000, 20m) updates, so that hopeless data is given up quickly. In the shared loop
         every step counts as an update, and five times as many are allowed.
-    shuffle, random_state
-        Whether to shuffle before each epoch, and the seed.
-    keep_history : bool
-        Whether to record the updates in `history_`.
+    shuffle, random_state, keep_history
+        As in `LeastSquaresClassifier`.
 
     Attributes
     ----------
