@@ -20,11 +20,8 @@ MOVES = 30
 SETUP = """
 import ipywidgets, matplotlib.pyplot as plt, numpy as np
 from coursekit import LogisticRegression
-from coursekit.labs.controls import slider
-from coursekit.labs.lab import Lab
-from coursekit.plots.marks import boundary, regions
+from coursekit.labs import Lab, Panel, Points, Scene, boundary, regions, slider
 from coursekit.plots.render import draw_panel, legend_below
-from coursekit.plots.scene import Panel, Points, Scene
 
 noise, y = np.random.default_rng(0).normal(size=(200, 2)), np.arange(200) % 2
 axes = Panel((-4, 6), (-4, 4), "x₁", "x₂")
@@ -44,7 +41,7 @@ LAB = """
 controls = {"shift": slider("shift", 0, 3, 0.5, 0.05)}
 Lab("benchmark", lambda state: Scene([refit(state["shift"])], ""), controls=controls)
 """
-INTERACT = 'ipywidgets.interact(new_figure, shift=slider("shift", 0, 3, 0.5, 0.05));'
+INTERACT = 'ipywidgets.interact(new_figure, shift=ipywidgets.FloatSlider(0.5, max=3, step=0.05));'
 
 # Resolves, in milliseconds since the next key press, at the first frame with a new picture.
 WATCH = """root => {
@@ -69,7 +66,7 @@ def main():
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
         nbformat.write(notebook, Path(folder, "labs.ipynb"))
-        with jupyter_lab(folder) as url, sync_playwright() as playwright:
+        with jupyter_lab(folder, ("coursekit", "lab", folder)) as url, sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 1300})
             page.goto(url("lab/tree/labs.ipynb"))

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from coursekit._text import say
 from coursekit.commands import Subcommands
+from coursekit.launcher import start_jupyterlab as _start_jupyterlab
 from coursekit.lessons import lesson_paths, lessons_folder
 
 if TYPE_CHECKING:
@@ -161,11 +162,3 @@ def _describe(report: "Report") -> list[str]:
             ),
         ]
     return lines
-
-
-def _start_jupyterlab(options: list[str]) -> None:
-    # Otherwise a "python3" kernel installed for the user, without coursekit, could win over ours.
-    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
-    from jupyterlab.labapp import LabApp
-
-    LabApp.launch_instance(options)

@@ -1,0 +1,15 @@
+"""Start JupyterLab with the course's own kernel and its small extension."""
+
+import os
+from pathlib import Path
+
+
+def start_jupyterlab(options: list[str]) -> None:
+    # Otherwise a "python3" kernel installed for the user, without coursekit, could win over ours.
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    # Both JupyterLab and RISE look for extensions in these folders, so nothing is installed.
+    folders = [os.environ.get("JUPYTER_PATH"), str(Path(__file__).parent)]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, folders))
+    from jupyterlab.labapp import LabApp
+
+    LabApp.launch_instance(options)

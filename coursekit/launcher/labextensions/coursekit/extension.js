@@ -1,0 +1,54 @@
+// What the course changes in JupyterLab and in RISE's slideshow. It is done here, and not in the
+// notebooks or rise.css, so that it also reaches working copies that were made earlier.
+(() => {
+  const WIDGET = "application/vnd.jupyter.widget-view+json";
+
+  // A saved notebook names each lab's widget, which died with the kernel. JupyterLab would show
+  // "model not found". The name cannot be dropped on saving, since RISE finds the live lab by it.
+  function showPicturesOfDeadLabs({ RenderMimeRegistry: { prototype } }) {
+    const { createRenderer } = prototype;
+    prototype.createRenderer = function (mimeType) {
+      const renderer = createRenderer.call(this, mimeType);
+      if (mimeType !== WIDGET) return renderer;
+      const renderWidget = renderer.renderModel.bind(renderer);
+      renderer.renderModel = async (output) => {
+        const text = String(output.data["text/plain"]);
+        if (!text.startsWith("Lab: ") || !output.data["image/png"]) return renderWidget(output);
+        const picture = this.createRenderer("image/png");
+        await picture.renderModel(output);
+        picture.node.querySelector("img").alt = text;
+        const fallBack = () => {
+          if (renderer.isDisposed || renderer.widgets?.length) return;
+          renderer.node.replaceChildren(picture.node);
+          renderer.show();
+        };
+        const slow = setTimeout(fallBack, 1000); // with no kernel, the widget's loading never ends
+        await renderWidget(output);
+        clearTimeout(slow);
+        fallBack();
+      };
+      return renderer;
+    };
+  }
+
+  // In full screen the slides lose the page's white background, and the button keeps the focus.
+  function mendFullScreen() {
+    const style = document.head.appendChild(document.createElement("style"));
+    style.textContent = ".rise-enabled .reveal:fullscreen { background: #fff }";
+    document.addEventListener("fullscreenchange", () => {
+      if (document.fullscreenElement?.matches(".reveal")) window.focus();
+    });
+  }
+
+  // The two methods through which JupyterLab loads an extension; `shared` holds its own modules.
+  let shared;
+  (window._JUPYTERLAB ??= {}).coursekit = {
+    init: (modules) => void (shared = modules),
+    async get() {
+      const [rendermime] = Object.values(shared["@jupyterlab/rendermime"]);
+      showPicturesOfDeadLabs((await rendermime.get())());
+      mendFullScreen();
+      return () => []; // no plug-ins
+    },
+  };
+})();
