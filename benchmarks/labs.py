@@ -41,7 +41,7 @@ LAB = """
 controls = {"shift": slider("shift", 0, 3, 0.5, 0.05)}
 Lab("benchmark", lambda state: Scene([refit(state["shift"])], ""), controls=controls)
 """
-INTERACT = 'ipywidgets.interact(new_figure, shift=ipywidgets.FloatSlider(0.5, max=3, step=0.05));'
+INTERACT = "ipywidgets.interact(new_figure, shift=ipywidgets.FloatSlider(0.5, max=3, step=0.05));"
 
 # Resolves, in milliseconds since the next key press, at the first frame with a new picture.
 WATCH = """root => {
@@ -66,7 +66,10 @@ def main():
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
         nbformat.write(notebook, Path(folder, "labs.ipynb"))
-        with jupyter_lab(folder, ("coursekit", "lab", folder)) as url, sync_playwright() as playwright:
+        with (
+            jupyter_lab(folder, ("coursekit", "lab", folder)) as url,
+            sync_playwright() as playwright,
+        ):
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
             page = browser.new_page(viewport={"width": 1280, "height": 1300})
             page.goto(url("lab/tree/labs.ipynb"))

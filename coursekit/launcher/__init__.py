@@ -1,4 +1,4 @@
-"""Start JupyterLab with the course's own kernel and its small extension."""
+"""Start JupyterLab with the course's own kernel, extension and connection."""
 
 import os
 from pathlib import Path
@@ -12,4 +12,7 @@ def start_jupyterlab(options: list[str]) -> None:
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, folders))
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(options)
+    connection = "coursekit.launcher.connection.QuickConnection"
+    LabApp.launch_instance(
+        [f"--ServerApp.kernel_websocket_connection_class={connection}", *options]
+    )

@@ -1,8 +1,8 @@
 // Where each panel lies on the canvas. Lengths in capitals are in em.
 
-const NARROWEST = 16; // a panel with less room goes on the next row
-const [TALLEST, TALLEST_STACKED] = [22, 16];
-const [ABOVE, BELOW, RIGHT, USUAL_GUTTER] = [1.7, 2.9, 0.6, 3.1];
+const NARROWEST = 18; // a panel with less room goes on the next row
+const [TALLEST, TALLEST_STACKED] = [22, 20];
+const [ABOVE, BELOW, RIGHT, USUAL_GUTTER] = [1.7, 2.9, 0.6, 3.4];
 
 const widest = (pen, ticks) => Math.max(1, ...ticks.map(([, text]) => pen.measureText(text).width));
 const slope = ({ xlim, ylim }) => Math.abs((ylim[1] - ylim[0]) / (xlim[1] - xlim[0]));
@@ -10,8 +10,8 @@ const slope = ({ xlim, ylim }) => Math.abs((ylim[1] - ylim[0]) / (xlim[1] - xlim
 // A panel's axes within its share of the canvas, with the maps between data and pixels.
 function place(pen, panel, [x, y, width, height], em) {
   const [[x0, x1], [y0, y1]] = [panel.xlim, panel.ylim];
-  // Steps of 1.3 em, so that the axes hold still when a tick label changes a little.
-  const tickRoom = Math.min(1.3 * em * Math.ceil(widest(pen, panel.yticks) / (1.3 * em)), 0.4 * width);
+  // Steps of 0.8 em, so that the axes hold still when a tick label changes a little.
+  const tickRoom = Math.min(0.8 * em * Math.max(Math.ceil(widest(pen, panel.yticks) / (0.8 * em)), 2), 0.42 * width);
   const gutter = tickRoom + (panel.ylabel ? 1.8 : 0.6) * em;
   const room = [Math.max(width - gutter - RIGHT * em, em), Math.max(height - (ABOVE + BELOW) * em, em)];
   const w = Math.min(room[0], room[1] / (panel.equal ? slope(panel) : 0.5));

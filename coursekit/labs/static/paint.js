@@ -129,9 +129,10 @@ function paintAxes(pen, box, theme) {
   // Where labels would touch, names are shortened, but numbers are left out in turn.
   const numeric = panel.xticks.every(([, text]) => /^[−\d.e+]*$/.test(text));
   const stride = numeric ? Math.ceil(widest(pen, panel.xticks) / Math.max(room, 1)) : 1;
+  const zero = Math.max(panel.xticks.findIndex(([x]) => x === 0), 0);
   panel.xticks.forEach(([, text], i) => {
     pen.fillRect(places[i] - 0.5, top + h, 1, 4);
-    if (i % stride === 0) centred(pen, numeric ? text : fitted(pen, text, room), places[i], top + h + em, box);
+    if ((i - zero) % stride === 0) centred(pen, numeric ? text : fitted(pen, text, room), places[i], top + h + em, box);
   });
   centred(pen, panel.xlabel, left + w / 2, top + h + 2.2 * em, box);
   pen.save();

@@ -58,19 +58,26 @@ class LabView {
     this.life = new AbortController();
     const { signal } = this.life;
     const repaint = () => requestAnimationFrame(() => this.paint());
-    const resized = new ResizeObserver(() => {
-      if (this.width !== this.canvas.clientWidth) for (const part of this.body.children) part.style.minHeight = "";
-      this.width = this.canvas.clientWidth;
-      repaint();
+    const texts = [this.legend, this.readouts, this.message];
+    // What has once needed more lines keeps them at this width, so that the page does not jump.
+    const resized = new ResizeObserver((changes) => {
+      const [widthBefore, width] = [this.width, (this.width = this.canvas.clientWidth)];
+      if (width !== widthBefore) requestAnimationFrame(() => texts.forEach((part) => (part.style.minHeight = "")));
+      for (const part of this.onSlide ? [this.legend] : texts) part.style.minHeight = `${part.offsetHeight}px`;
+      if (changes.some(({ target }) => target === this.canvas)) repaint();
     });
     const rethemed = new MutationObserver(repaint);
-    resized.observe(this.canvas);
+    for (const part of [this.canvas, ...texts]) resized.observe(part);
     rethemed.observe(document.body, { attributeFilter: ["data-jp-theme-name", "data-theme", "class"] });
     signal.onabort = () => [resized, rethemed].forEach((observer) => observer.disconnect());
     // A slideshow that goes full screen scales the canvas without resizing it.
     window.addEventListener("resize", repaint, { signal });
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint, { signal });
     shareKeys(this.root, signal);
+  }
+
+  get onSlide() {
+    return Boolean(this.root.closest(".reveal"));
   }
 
   destroy() {
@@ -111,6 +118,7 @@ class LabView {
   show(frame) {
     this.frame = frame;
     this.outbox.answered();
+    this.paint(); // first, while measuring the page costs no new layout
     const [post, settled] = [(event) => this.outbox.post(event), !this.outbox.busy];
     const { controls, readouts, words } = frame;
     this.rebuild(this.controls, controls.map(({ index, shown, ...fixed }) => fixed), () => {
@@ -133,7 +141,6 @@ class LabView {
     this.tell(frame.message);
     this.message.classList.toggle("ck-problem", frame.problem);
     this.canvas.ariaLabel = `${frame.title}. ${frame.alt}`;
-    this.paint();
   }
 
   // Everything that can be dragged: handles first, then the examples.
@@ -147,7 +154,7 @@ class LabView {
     return found.sort((a, b) => isExample(a) - isExample(b));
   }
 
-  theme() {
+  theme(cramped) {
     const style = getComputedStyle(this.canvas);
     const dark = Number(style.color.match(/[\d.]+/g)?.[1]) > 140; // light text means a dark page
     const { palette, classColors } = this.frame.look;
@@ -155,17 +162,30 @@ class LabView {
       dark, classColors,
       color: (name) => palette[name][dark ? 1 : 0],
       paper: dark ? "#111" : "#fff",
-      em: parseFloat(style.fontSize),
+      em: parseFloat(style.fontSize) * (cramped ? 0.86 : 1),
       family: style.fontFamily,
-      onSlide: Boolean(this.root.closest(".reveal")),
     };
   }
 
   paint() {
-    const { canvas, frame } = this;
+    const { canvas, frame, onSlide } = this;
     const width = canvas.clientWidth;
     if (!width || !frame) return;
-    const [pen, theme] = [canvas.getContext("2d"), this.theme()];
+    const [pen, theme] = [canvas.getContext("2d"), this.theme(width / frame.panels.length < 380)];
+    const density = (devicePixelRatio * canvas.getBoundingClientRect().width) / width;
+    const font = (pen.font = `${theme.em}px ${theme.family}`);
+    const { boxes, height } = layOut(pen, frame.panels, width, onSlide && canvas.clientHeight, theme.em);
+    this.boxes = boxes;
+    canvas.style.height = onSlide ? "" : `${height}px`;
+    const size = { width: Math.round(width * density), height: Math.round(height * density) };
+    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+    pen.setTransform(density, 0, 0, density, 0, 0);
+    pen.clearRect(0, 0, width + 1, height + 1);
+    Object.assign(pen, { font, textBaseline: "middle" });
+    for (const box of boxes) paintPanel(pen, box, theme);
+    for (const { at, target } of document.activeElement === canvas ? this.items() : []) {
+      if (target === this.gestures.cursor?.target) paintCursor(pen, at, theme);
+    }
     const entries = legendEntries(frame.panels, frame.look);
     this.rebuild(this.legend, [entries, theme.dark], () => {
       for (const [symbol, color, text] of entries) {
@@ -174,22 +194,6 @@ class LabView {
         entry.append(` ${text}`);
       }
     });
-    const font = (pen.font = `${theme.em}px ${theme.family}`);
-    const { boxes, height } = layOut(pen, frame.panels, width, theme.onSlide && canvas.clientHeight, theme.em);
-    this.boxes = boxes;
-    canvas.style.height = theme.onSlide ? "" : `${height}px`;
-    const density = (devicePixelRatio * canvas.getBoundingClientRect().width) / width;
-    const size = { width: Math.round(width * density), height: Math.round(height * density) };
-    if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-    pen.setTransform(density, 0, 0, density, 0, 0);
-    pen.clearRect(0, 0, width + 1, height + 1);
-    Object.assign(pen, { font, textBaseline: "middle" });
-    for (const box of boxes) paintPanel(pen, box, theme);
-    const chosen = this.items().filter(({ target }) => target === this.gestures.cursor?.target);
-    if (document.activeElement === canvas) for (const { at } of chosen) paintCursor(pen, at, theme);
-    // What has once needed more lines keeps them, so that the page below does not jump.
-    const parts = theme.onSlide ? [this.legend] : [this.legend, this.readouts, this.message];
-    parts.map((part) => part.offsetHeight).forEach((tall, i) => (parts[i].style.minHeight = `${tall}px`));
   }
 }
 
