@@ -19,8 +19,11 @@ SETTINGS = {
 
 
 @contextmanager
-def jupyter_lab(folder, command=("jupyterlab",)):
-    """Serve `folder` on loopback with fresh settings; yields a function from path to URL."""
+def jupyter_lab(folder, command=("jupyterlab",), data=None):
+    """Serve `folder` on loopback with fresh settings; yields a function from path to URL.
+
+    Servers with the same `data` folder trust the same notebooks, as on one user's machine.
+    """
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -36,7 +39,8 @@ def jupyter_lab(folder, command=("jupyterlab",)):
             file.write_text(json.dumps(values), encoding="utf-8")
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
         options += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
-        environment = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_DATA_DIR": home, "JUPYTER_TOKEN": token}
+        environment = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_TOKEN": token}
+        environment["JUPYTER_DATA_DIR"] = str(data or home)
         log = Path(home, "server.log")
         with log.open("wb") as stream:
             server = subprocess.Popen(
@@ -63,13 +67,27 @@ def jupyter_lab(folder, command=("jupyterlab",)):
             server.kill()
 
 
-def run_all(page):
-    """Run every cell of the open notebook, and wait for the last."""
+def wait_for_kernel(page):
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'",
         timeout=120_000,
     )
-    page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+
+
+def choose_from_menu(page, menu, entry):
+    page.locator(".lm-MenuBar").get_by_text(menu, exact=True).click(timeout=120_000)
+    page.locator(".lm-Menu").get_by_text(entry, exact=True).click(timeout=120_000)
+
+
+def run_all(page):
+    """Choose Run → Run All Cells, and wait for the last cell."""
+    wait_for_kernel(page)
+    page.evaluate(
+        """() => { window.ran = new Promise(done => jupyterapp.commands.commandExecuted.connect(
+            (_, {id, result}) => id == "notebook:run-all-cells" && done(result))) }"""
+    )
+    choose_from_menu(page, "Run", "Run All Cells")
+    page.evaluate("ran")
 
 
 def command(page, name, **arguments):
@@ -86,7 +104,7 @@ class LabDriver:
         self.canvas = root.locator("canvas")
         self.canvas.wait_for(timeout=120_000)
         self.canvas.evaluate("canvas => canvas.scrollIntoView({block: 'center'})")
-        self.page.wait_for_timeout(300)
+        self.canvas.scroll_into_view_if_needed()  # waits until it holds still
 
     def view(self, expression):
         """Evaluate JavaScript in which `view` is the lab's view."""

@@ -1,14 +1,16 @@
 """The smallest host of a lab: a bare page, whose events this process answers."""
 
 import json
+import secrets
 
 from jupyter_driver import LabDriver
 
 from coursekit.labs.frame import view_script, view_style
 
 
-def mounted(page, lab, width=None, style=""):
+def mounted(page, lab, width=900, style=""):
     """Put the lab's view in the page, with no frame yet; `width` is that of its column."""
+    page.evaluate("window.view?.destroy()")
     page.set_content(
         '<meta name="viewport" content="width=device-width">'
         f"<style>{view_style()} body {{ margin: 16px; {style} }}</style>"
@@ -19,7 +21,7 @@ def mounted(page, lab, width=None, style=""):
         lab.handle(*events)
         return json.dumps(lab.frame)
 
-    name = f"answer{id(answer)}"
+    name = f"answer{secrets.token_hex(4)}"
     page.expose_function(name, answer)
     page.evaluate(
         f"""() => {{ {view_script()}
@@ -28,7 +30,7 @@ def mounted(page, lab, width=None, style=""):
     )
 
 
-def shown(page, lab, width=None, style=""):
+def shown(page, lab, width=900, style=""):
     mounted(page, lab, width, style)
     page.evaluate("frame => view.show(JSON.parse(frame))", json.dumps(lab.frame))
     return LabDriver(page.locator(".ck-lab"))

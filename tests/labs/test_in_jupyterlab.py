@@ -1,42 +1,71 @@
-"""Lesson 03 in a real JupyterLab, opened as a student opens it and worked in Chromium."""
+"""Lesson 00 in a real JupyterLab, opened as a student opens it and worked in Chromium."""
 
+from contextlib import ExitStack
+
+import nbformat
 import pytest
-from jupyter_driver import LabDriver, command, jupyter_lab, run_all
+from jupyter_driver import (
+    LabDriver,
+    choose_from_menu,
+    command,
+    jupyter_lab,
+    run_all,
+    wait_for_kernel,
+)
+from playwright.sync_api import expect
 
+LESSON = "00_start_here.ipynb"
 NOTEBOOK = "jupyterapp.shell.currentWidget"
 
 
+class Student:
+    def __init__(self, page, home):
+        self.page, self.home, self.server = page, home, ExitStack()
+
+    def start_the_course(self):
+        self.page.goto("about:blank")
+        self.server.close()
+        server = jupyter_lab(self.home, ("coursekit", "lab"), data=self.home / "jupyter")
+        url = self.server.enter_context(server)
+        self.page.goto(url(f"lab/tree/{LESSON}"))
+        wait_for_kernel(self.page)
+
+    def save(self):
+        with self.page.expect_response(lambda r: r.request.method == "PUT" and LESSON in r.url):
+            self.page.keyboard.press("ControlOrMeta+s")
+        return nbformat.read(self.home / "my-course" / LESSON, 4)
+
+
 @pytest.fixture(scope="module")
-def page(browser, tmp_path_factory):
-    with jupyter_lab(tmp_path_factory.mktemp("student"), ("coursekit", "lab")) as url:
-        page = browser.new_page(viewport={"width": 1280, "height": 900}, device_scale_factor=2)
-        page.set_default_timeout(120_000)
-        page.goto(url("lab/tree/03_perceptron.ipynb"))
-        run_all(page)
-        yield page
+def student(browser, tmp_path_factory):
+    page = browser.new_page(viewport={"width": 900, "height": 900})
+    page.set_default_timeout(120_000)
+    page.on("dialog", lambda dialog: dialog.accept())
+    student = Student(page, tmp_path_factory.mktemp("student"))
+    with student.server:
+        student.start_the_course()
+        yield student
         page.close()
 
 
 @pytest.fixture
-def lab(page):
-    lab = LabDriver(page.locator(".ck-lab").first)
+def lab(student):
+    if not student.page.locator(".ck-lab").count():
+        run_all(student.page)
+    lab = LabDriver(student.page.locator(".ck-lab").first)
     lab.press("Start over")
-    lab.press("Move")
     return lab
 
 
-def run_cell(page, containing, source=None):
-    page.evaluate(
-        f"""async ([containing, source]) => {{
-            const notebook = {NOTEBOOK}.content;
-            const found = ({{model}}) => model.sharedModel.getSource().includes(containing);
-            notebook.activeCellIndex = notebook.widgets.findIndex(found);
-            notebook.deselectAll();
-            if (source) notebook.activeCell.model.sharedModel.setSource(source);
-        }}""",
-        [containing, source],
-    )
-    command(page, "notebook:run-cell")
+def lab_cell(page):
+    return page.locator(".jp-CodeCell", has_text="labs.halfway(")
+
+
+def assert_shows_its_picture(page):
+    picture = lab_cell(page).locator(".jp-OutputArea img")
+    expect(picture).to_be_visible(timeout=120_000)
+    assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 500
+    assert lab_cell(page).locator(".jp-OutputArea-output").first.inner_text().strip() == ""
 
 
 def ask_kernel(page, expression):
@@ -55,36 +84,22 @@ def points(lab):
     return lab.marks("Points")[0]
 
 
-def test_dragging_a_point_moves_the_boundary(lab):
-    for xy in ([3, 2], [1.8, 2]):
-        boundary, pixels = lab.marks("Line"), lab.pixels()
-        lab.drag(1, xy)
-        assert points(lab)["xy"][1] == pytest.approx(xy, abs=0.05)
-        assert lab.marks("Line") != boundary and lab.pixels() != pixels
+def test_in_a_fresh_copy_a_lab_is_its_picture(student):
+    assert_shows_its_picture(student.page)
 
 
-def test_points_can_be_added_relabelled_and_removed(lab):
-    count = len(points(lab)["xy"])
-    for tool, classes in [("Add ▲", [1]), ("Relabel", [0]), ("Remove", [])]:
-        lab.press(tool)
-        lab.page.mouse.click(*lab.at((-3, -3)))
-        lab.settle()
-        assert points(lab)["classes"][count:] == classes
-
-
-def test_step_play_and_reset(lab):
-    last = lab.view("view.frame.lastStep")
-    for button, step in [("Reset", 0), ("Step", 1), ("Play", last)]:
-        lab.press(button)
-        assert lab.readouts()["update"] == f"{step} of {last}"
-    assert lab.readouts()["mistakes"] == "0"
+def test_after_a_drag_ctrl_s_saves(student, lab):
+    boundary = lab.marks("Line")
+    lab.drag(1, [1, 2])
+    assert points(lab)["xy"][1] == pytest.approx([1, 2], abs=0.05) and lab.marks("Line") != boundary
+    expect(lab.canvas).to_be_focused()
+    assert "widget-view" in nbformat.writes(student.save())  # which only a run puts there
 
 
 def test_the_keyboard_does_it_all_and_the_notebook_ignores_it(lab):
     before, cells = points(lab), f"{NOTEBOOK}.content.widgets.map(cell => cell.model.type)"
     notebook = lab.page.evaluate(cells)
-    lab.root.get_by_role("button", name="Start over").focus()
-    for key in ("Tab", "n", "ArrowRight", "ArrowRight", "r", "2"):
+    for key in ("Tab", "n", "ArrowRight", "ArrowRight", "r", "2", "a", "x"):
         lab.page.keyboard.press(key)
         lab.settle()
     after = points(lab)
@@ -96,47 +111,47 @@ def test_the_keyboard_does_it_all_and_the_notebook_ignores_it(lab):
     assert lab.page.evaluate(cells) == notebook
 
 
-def test_a_burst_of_moves_leaves_no_backlog_and_the_page_holds_still(lab):
-    box, frames = lab.root.bounding_box(), lab.view("view.frame.count")
-    lab.view(
-        """[...Array(100).keys()].forEach(i => view.gestures.moveTo(
-            view.items()[1], view.boxes[0].toPixels([3 - 0.05 * (i + 1), 1])))"""
-    )
-    lab.settle()
-    assert lab.view("view.frame.count") - frames == 2  # the first move and the last
-    assert points(lab)["xy"][1] == pytest.approx([-2, 1])
-    assert lab.root.bounding_box() == box
-
-
-def test_it_is_sharp_on_a_dense_screen(lab):
-    assert lab.view("canvas.width / canvas.clientWidth") == pytest.approx(2, abs=0.01)
-
-
-def test_a_slider_redraws_its_lab(page):
-    bowl = LabDriver(page.locator(".ck-lab").nth(1))
-    bowl.root.get_by_role("slider").first.focus()
-    for _ in range(3):
-        page.keyboard.press("ArrowRight")
-    bowl.root.get_by_text("α is above 2/L").wait_for()
-    assert float(bowl.readouts()["loss"]) > 100
-
-
-def test_a_students_error_shows_in_the_lab_and_a_rerun_leaks_nothing(page):
+def test_shift_enter_in_a_lab_runs_its_cell_again_and_leaks_nothing(lab):
     widgets = "len(__import__('ipywidgets').widgets.widget._instances)"
-    before = ask_kernel(page, widgets)
-    run_cell(page, "def perceptron_step", "def perceptron_step(theta, x, y, alpha):\n    return tx")
-    run_cell(page, "labs.updates(")
-    message = page.locator(".ck-message.ck-problem").inner_text()
-    assert "NameError at the line return tx" in message
-    assert ask_kernel(page, widgets) == before
+    before = ask_kernel(lab.page, widgets)
+    lab.drag(1, [1, 2])
+    lab.page.keyboard.press("Shift+Enter")
+    lab.page.wait_for_function("document.querySelector('.ck-lab')?.labView.frame.count == 1")
+    assert ask_kernel(lab.page, widgets) == before
 
 
-def test_the_dark_theme_gets_light_ink(page):
-    lab = LabDriver(page.locator(".ck-lab").nth(1))
-    brightest = """canvas.getContext('2d').getImageData(0, 0, 60, canvas.height).data
-        .reduce((most, red, i, all) => i % 4 || all[i + 3] < 200 ? most : Math.max(most, red), 0)"""
-    assert lab.view(brightest) < 130
-    command(page, "apputils:change-theme", theme="JupyterLab Dark")
-    page.locator('body[data-jp-theme-light="false"]').wait_for(state="attached")
-    page.wait_for_timeout(500)
-    assert lab.view(brightest) > 200
+def test_a_slow_lab_shows_the_kernel_as_busy(lab):
+    lab.page.evaluate(
+        f"""() => {{ window.states = [];
+        {NOTEBOOK}.sessionContext.statusChanged.connect((_, state) => states.push(state)) }}"""
+    )
+    shown = "__import__('coursekit').labs.widget._shown.values()"
+    slowed = "lambda state, draw=lab.draw: __import__('time').sleep(0.4) or draw(state)"
+    ask_kernel(lab.page, f"[setattr(lab, 'draw', {slowed}) for lab in {shown}]")
+    lab.page.wait_for_function("states.at(-1) == 'idle' && states.splice(0)")
+    lab.press("Start over")
+    lab.page.wait_for_function("states.join() == 'busy,idle'")
+
+
+def test_the_dark_theme_gets_light_ink(lab):
+    brightest = """canvas.getContext('2d').getImageData(0, 0, 20, canvas.height).data
+        .reduce((most, red, i, all) => i % 4 || all[i + 3] < 99 ? most : Math.max(most, red), 0)"""
+    assert 0 < lab.view(brightest) < 130
+    command(lab.page, "apputils:change-theme", theme="JupyterLab Dark")
+    lab.page.wait_for_function(f"canvas => {brightest} > 200", arg=lab.canvas.element_handle())
+
+
+def test_after_either_kind_of_restart_a_saved_lab_is_its_picture(student, lab):
+    page = student.page
+    assert "widget-view" in nbformat.writes(student.save())
+    choose_from_menu(page, "Kernel", "Restart Kernel…")
+    with page.expect_response("**/restart*"):
+        page.locator(".jp-Dialog .jp-mod-accept").click()
+    page.reload()
+    wait_for_kernel(page)
+    assert_shows_its_picture(page)
+
+    student.start_the_course()
+    assert_shows_its_picture(page)
+    # JupyterLab itself sets no alt text: so the notebook was trusted, and its widget was tried.
+    assert lab_cell(page).locator(".jp-OutputArea img").get_attribute("alt").startswith("Lab: ")
