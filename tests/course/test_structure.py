@@ -20,7 +20,7 @@ LAYERS = [
     {"lessons"},
     {"models"},
     {"study"},
-    {"publish", "classroom", "commands", "cli", "__main__"},
+    {"publish", "classroom", "launcher", "commands", "cli", "__main__"},
 ]
 LAYER_OF = {name: number for number, names in enumerate(LAYERS) for name in names}
 LESSONS = {path.parent.name for path in PACKAGE.glob("lessons/*/__init__.py")}
