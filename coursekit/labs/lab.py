@@ -14,7 +14,7 @@ from coursekit.labs.frame import encode
 from coursekit.labs.state import END, State, after
 from coursekit.plots.marks import panel_around
 from coursekit.plots.scene import Handle, Mark, Panel, Points, Scene
-from coursekit.student_code import StudentError, is_stub
+from coursekit.student_code import StudentError
 
 if TYPE_CHECKING:
     from coursekit.labs.widget import LabWidget
@@ -22,25 +22,6 @@ if TYPE_CHECKING:
 
 class CannotDraw(Exception):
     """Raised by a scene function, with advice, when the state has no sensible picture."""
-
-
-def yours_or_ours(
-    function: Callable[..., Any] | None, ours: Callable[..., Any]
-) -> tuple[Callable[..., Any], str]:
-    """The student's function once it is written, else ours; and a sentence that says which."""
-    if function is None:
-        return ours, ""
-    if not callable(function):
-        raise ValueError(
-            say("Give the lab the function itself: its name, with no brackets after it.")
-        )
-    name = getattr(function, "__name__", "function")
-    if is_stub(function):
-        return ours, say(
-            "Running the course's version until you write {name} and run this cell again.",
-            name=name,
-        )
-    return function, say("Running your {name}.", name=name)
 
 
 class Lab:

@@ -103,8 +103,8 @@ def test_far_triangles_make_the_halfway_line_fail():
 
 def test_a_line_by_hand_separates_and_scaling_changes_only_the_score():
     lab = linear_separator.by_hand()
-    move(lab, "pin A", (36, 14))
-    before = move(lab, "pin B", (56, 22))
+    move(lab, "a", (36, 14))
+    before = move(lab, "b", (56, 22))
     after = turn(lab, scale=5)
     assert before["errors"].startswith("0 of")
     assert [name for name in before if before[name] != after[name]] == ["θ", "score"]
@@ -114,20 +114,20 @@ def test_a_line_by_hand_separates_and_scaling_changes_only_the_score():
 def test_the_far_cluster_harms_only_least_squares_until_it_is_wrong(fit):
     lab = least_squares.far_cluster(fit)
     assert list(lab.scene.readouts.values()) == ["8", "0"]
-    assert int(move(lab, "far cluster", (1, -0.5))["least squares errors"]) <= 1
-    assert int(move(lab, "far cluster", (-3.5, 3.5))["logistic errors"]) > 8
+    assert int(move(lab, "cluster", (1, -0.5))["least squares errors"]) <= 1
+    assert int(move(lab, "cluster", (-3.5, 3.5))["logistic errors"]) > 8
 
 
 def test_the_middle_class_is_found_once_it_leaves_the_row():
     lab = least_squares.middle_class()
     assert lab.scene.readouts["class 1 found"] == "9 of 30"
-    assert move(lab, "class 1 centre", (2, -2))["class 1 found"] == "30 of 30"
+    assert move(lab, "centre", (2, -2))["class 1 found"] == "30 of 30"
 
 
 def test_the_pulls_lab_fits_as_scikit_learn_does_and_reports_separable_data():
     lab = logistic_softmax.pulls()
     peer = LogisticRegression(C=1e12, tol=1e-9).fit(lab.state.X, lab.state.classes)
-    assert lab.scene.readouts["θ"] == vector([*peer.intercept_, *peer.coef_[0]])
+    assert lab.scene.readouts["θ"] == vector([*peer.intercept_, *peer.coef_[0]], 3)
     for row in np.flatnonzero(np.abs(lab.state.X[:, 0]) < 1.2):
         move(lab, int(row), (4 * lab.state.signs[row], 0))
     assert "separa" in lab.scene.message
@@ -135,7 +135,7 @@ def test_the_pulls_lab_fits_as_scikit_learn_does_and_reports_separable_data():
 
 def test_at_a_small_rate_the_three_descents_end_close_together():
     lab = logistic_softmax.descent()
-    losses = [float(turn(lab, alpha=0.1, batch=size)["loss"]) for size in (None, 4, 1)]
+    losses = [float(turn(lab, alpha=0.1, batch=size)["loss"]) for size in (44, 4, 1)]
     assert np.ptp(losses) < 2 and min(losses) > float(lab.scene.readouts["lowest possible"])
 
 
@@ -171,7 +171,7 @@ def test_noise_raises_a_timid_classifiers_accuracy_and_lowers_its_pure_accuracy(
 def test_the_ceiling_on_pure_accuracy_is_that_of_the_best_labelling(alarms):
     hits = min(alarms, 10)
     best = cohen_kappa_score(*labels(hits, 10 - hits, alarms - hits, 90 - alarms + hits))
-    readouts = move(pure_accuracy.luck_map(), "(p, q)", (0.1, alarms / 100))
+    readouts = move(pure_accuracy.luck_map(), "shares", (0.1, alarms / 100))
     assert readouts["highest possible PA"] == number(best)
 
 
@@ -181,7 +181,7 @@ def test_pasvm_is_idle_at_a_gentle_slope_and_falls_short_at_a_tiny_C():
     turn(lab, slope=1)
     assert "idle" in lab.scene.message
     readouts = turn(lab, slope=4, C=0.03)
-    assert float(readouts["PASVM: q, A, PA"].split(",")[0]) < float(readouts["p"]) / 2
+    assert float(readouts["PASVM: q, A, PA"].split(",")[0]) < float(readouts["p"].split()[-1]) / 2
 
 
 def test_a_students_column_names_and_labels_stay_text():

@@ -20,7 +20,7 @@ def at_end(lab):
 def test_the_lab_ends_where_scikit_learn_does(step):
     lab = labs.updates(step)
     peer = Perceptron(shuffle=False, tol=None, max_iter=50).fit(lab.state.X, lab.state.signs)
-    assert at_end(lab).readouts["θ"] == vector(np.append(peer.intercept_, peer.coef_), 1)
+    assert at_end(lab).readouts["θ"] == vector(np.append(peer.intercept_, peer.coef_))
 
 
 def test_the_mistakes_do_not_fall_at_every_update():
@@ -40,9 +40,9 @@ def test_a_relabelled_point_stops_it_from_settling():
 @pytest.mark.parametrize(
     ("step", "message"),
     [
-        (lambda t, x, y, a: t + a * y * x * (y * (t @ x) < 0), "never left zero"),
+        (lambda t, x, y, a: t + a * y * x * (y * (t @ x) < 0), "disagrees"),
         (lambda t, x, y, a: t[1:], "shape (2,)"),
-        (lambda t, x, y, a: print, "not numbers"),
+        (lambda t, x, y, a: print, "ordinary numbers"),
         (lambda t, x, y, a: t / 0, "NaN"),
         (lambda t, x, y, a: t[5], "IndexError"),
     ],

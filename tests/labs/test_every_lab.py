@@ -13,6 +13,8 @@ from coursekit.labs.lab import CannotDraw
 from coursekit.labs.state import END
 from coursekit.plots.scene import Handle, Points
 
+pytestmark = pytest.mark.filterwarnings("error")
+
 MODULES = [
     import_module(f"coursekit.lessons.{module.name}.labs")
     for module in pkgutil.iter_modules(coursekit.lessons.__path__)
@@ -32,7 +34,8 @@ def assert_sound(lab):
     """A picture or a deliberate message, and a frame that the browser can parse."""
     if lab.problem is not None and not isinstance(lab.problem, CannotDraw):
         raise lab.problem
-    assert "encountered in" not in lab.scene.message  # NumPy's words, not advice
+    if lab.problem is None:
+        lab.draw(lab.state)  # a library's warning, which the lab would pass on, is an error here
     assert not any("nan" in value.split() for value in lab.scene.readouts.values())
     json.dumps(lab.frame, allow_nan=False)
 

@@ -10,9 +10,12 @@ from IPython.display import HTML
 from matplotlib.patches import Rectangle
 
 from coursekit import metrics
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.datasets.samples import overlapping as overlapping
 from coursekit.plots.picture import Picture, new_figure
 from coursekit.plots.render import legend_below, show
+from coursekit.plots.sample_figures import boundaries as boundaries
 from coursekit.plots.scene import Dots, Line, Mark, Panel, Points, Text
 from coursekit.plots.style import COLORS, number, styled
 
@@ -36,27 +39,35 @@ def violations(table: Array) -> Picture:
     axes.set(xlabel="negatives called +1", ylabel="positives called +1", title="Violation")
     return Picture(
         figure,
-        f"A table of violations. The largest, {table.max():.2f}, is for the labelling with "
-        f"{worst[0]} true and {worst[1]} false positives.",
+        say(
+            "A table of violations. The largest, {largest:.2f}, is for the labelling with {tp} "
+            "true and {fp} false positives.",
+            largest=table.max(),
+            tp=worst[0],
+            fp=worst[1],
+        ),
     )
 
 
 def two_labellings(f: Array, y: Array, labellings: Mapping[str, Array]) -> Picture:
     """The examples along the score axis, once for each named labelling. Changes are ringed."""
-    rows = {"truth": y, **labellings}
-    heights = {float(-index): name for index, name in enumerate(rows)}
+    rows = [y, *labellings.values()]
+    heights = {float(-index): name for index, name in enumerate(["truth", *labellings])}
     first, second = labellings.values()
     changed = f[first != second].tolist()
     panel = Panel((f.min() - 0.2, f.max() + 0.2), (-2.6, 0.6), "score f(x)", yticks=heights)
     marks = [
-        Points(np.column_stack([f, np.full(len(f), height)]), rows[name], ("−1", "+1"), size=1.3)
-        for height, name in heights.items()
+        Points(np.column_stack([f, np.full(len(f), height)]), row, ("−1", "+1"), size=1.3)
+        for height, row in zip(heights, rows, strict=True)
     ]
     rings = Dots([(at, -2.0) for at in changed], "purple", 1.4, ring=True, label="these pull on w")
     return show(
         panel.showing(Line([(0, -3), (0, 1)], "grey", "dotted", 1.2), *marks, rings),
-        alt=f"Three rows of labels along the score axis. The last differs from the prediction at "
-        f"{len(changed)} examples near the boundary.",
+        alt=say(
+            "Three rows of labels along the score axis. The last differs from the prediction at "
+            "{count} examples near the boundary.",
+            count=len(changed),
+        ),
     )
 
 
@@ -85,7 +96,7 @@ def level_and_threshold(y: Array, eta: Array, tried: Sequence[tuple[float, float
 def with_best_in_bold(summary: pd.DataFrame) -> HTML:
     """A table from `study.summary`, with each row's best score or rank in bold."""
     values = summary.map(lambda text: float(text.split()[0]))
-    values.loc["average rank"] *= -1
+    values.iloc[-1] *= -1  # the last row is the average rank, where less is better
     # Two short lines to a cell, the mark beside the mean, so that ten methods fit across.
     cells = summary.map(lambda text: re.sub(r" ± (\S+) ?(.?)", r"\2<br>±\1", escape(text)))
     cells = cells.mask(values.eq(values.max(axis="columns"), axis="index"), "<b>" + cells + "</b>")
@@ -99,19 +110,19 @@ def paired(first: pd.Series, second: pd.Series) -> Picture:
     span = [min(first.min(), second.min()), max(first.max(), second.max())]
     left.plot(span, span, color=COLORS["grey"], lw=1, label="a tie")
     left.plot(second, first, "o", color=COLORS["purple"], ms=4, label="one split")
-    left.set(xlabel=f"PA of {second.name}", ylabel=f"PA of {first.name}", aspect="equal")
+    up, across = (say("PA of {method}", method=scores.name) for scores in (first, second))
+    left.set(xlabel=across, ylabel=up, aspect="equal")
+    names = {"first": first.name, "second": second.name}
     differences = first - second
     right.hist(differences, 12, color=COLORS["faint"])
     right.axvline(0, color=COLORS["grey"], lw=1)
     right.axvline(differences.mean(), color=COLORS["purple"], ls="--", label="mean difference")
-    right.set(xlabel=f"{first.name} minus {second.name}", ylabel="splits")
+    right.set(xlabel=say("{first} minus {second}", **names), ylabel="splits")
     right.locator_params(nbins=5, steps=[1, 2, 5, 10])
     legend_below(figure)
-    return Picture(
-        figure,
-        f"Over {len(first)} splits, {first.name} is ahead of {second.name} in "
-        f"{(differences > 0).sum()}, by {number(differences.mean(), 3)} on average over all.",
-    )
+    alt = "{first} is ahead of {second} in {wins} of {splits} splits. The mean gap is {gap}."
+    wins, gap = (differences > 0).sum(), number(differences.mean(), 3)
+    return Picture(figure, say(alt, splits=len(first), wins=wins, gap=gap, **names))
 
 
 @styled
@@ -124,8 +135,7 @@ def before_and_after_tuning(untuned: pd.Series, tuned: pd.Series) -> Picture:
     axes.plot(tuned[order], order, "o", color=COLORS["purple"], label="tuned")
     axes.set(xlabel="mean test PA over the ten sets, no noise")
     legend_below(figure)
-    return Picture(
-        figure,
-        f"Untuned, the methods' mean PA runs from {untuned.min():.2f} to {untuned.max():.2f}. "
-        f"Tuned, it runs from {tuned.min():.2f} to {tuned.max():.2f}.",
-    )
+    before = "Untuned, the methods' mean PA runs from {low:.2f} to {high:.2f}."
+    after = "Tuned, it runs from {low:.2f} to {high:.2f}."
+    spans = [(before, untuned), (after, tuned)]
+    return Picture(figure, " ".join(say(text, low=PA.min(), high=PA.max()) for text, PA in spans))

@@ -4,15 +4,25 @@ from collections.abc import Callable
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit._types import Array
-from coursekit.labs.lab import Lab, yours_or_ours
+from coursekit.algorithms.least_squares import fit_least_squares
+from coursekit.algorithms.linear import with_ones
+from coursekit.algorithms.logistic import fit_logistic
+from coursekit.datasets.samples import three_in_a_row
+from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
-from coursekit.lessons.least_squares import figures as plots
-from coursekit.models.least_squares import LeastSquaresClassifier
-from coursekit.models.logistic import LogisticRegression
+from coursekit.labs.yours import Compared, yours_or_ours
+from coursekit.lessons.least_squares import shared
 from coursekit.plots.marks import outlined_regions
+from coursekit.plots.motifs import (
+    ROW_NAMES,
+    ROW_PLANE,
+    SIGNS,
+    missing_boundary,
+    on_wrong_side,
+)
 from coursekit.plots.scene import Handle, Points, Scene
-from coursekit.student_code import call_for_array
 
 __all__ = ["far_cluster", "middle_class"]
 
@@ -20,60 +30,73 @@ Fit = Callable[[Array, Array], Array]
 
 
 def _our_fit(features: Array, y: Array) -> Array:
-    return LeastSquaresClassifier().fit(features, y).theta_
+    return fit_least_squares(with_ones(features), y).theta
 
 
 def _draw_far_cluster(state: State, fit: Fit) -> Scene:
-    cluster = plots.far_cluster(state.handles["far cluster"])
+    cluster, compared = shared.far_cluster(state.handles["cluster"]), Compared(fit, _our_fit)
     features, y = np.vstack([state.X, cluster]), np.r_[state.signs, np.ones(len(cluster), int)]
-    lines = {
-        "least squares": call_for_array(fit, features, y, shape=(3,)),
-        "logistic": LogisticRegression(penalty="l2", lam=0.01).fit(features, y).theta_,
-    }
-    errors = {
-        f"{name} errors": str(np.sum((theta[0] + features @ theta[1:] > 0) != (y > 0)))
+    thetas = compared(features, y), fit_logistic(with_ones(features), 1 * (y > 0), "l2", 0.01).theta
+    squares, logistic = (on_wrong_side(features, y, theta).sum() for theta in thetas)
+    lines = dict(zip(["least squares", "logistic"], thetas, strict=True))
+    lost = [
+        say("This boundary has left the picture: {method}.", method=name)
         for name, theta in lines.items()
-    }
+        if missing_boundary(shared.FAR_PLANE, theta)
+    ]
     marks = [
         state.points(0.8),
         Points(cluster, y[-len(cluster) :], size=0.8),
-        *plots.two_boundaries(features, y, lines),
-        Handle(state.handles["far cluster"], "far cluster"),
+        *shared.two_boundaries(features, y, lines),
+        Handle(state.handles["cluster"], "cluster", "far cluster"),
     ]
     return Scene(
-        [plots.FAR_PLANE.showing(*marks)],
-        alt="Two clouds and a movable cluster, with the boundaries of least squares and logistic "
-        f"regression. They make {' and '.join(errors.values())} errors.",
-        readouts=errors,
+        [shared.FAR_PLANE.showing(*marks)],
+        alt=say(
+            "Two clouds and a movable cluster, with the boundaries of least squares and logistic "
+            "regression. They make {first} and {second} errors.",
+            first=squares,
+            second=logistic,
+        ),
+        readouts={"least squares errors": str(squares), "logistic errors": str(logistic)},
+        message=compared.disagreement or " ".join(lost),
     )
 
 
 def far_cluster(fit: Fit | None = None) -> Lab:
     """Drag a cluster about, and refit two models. `fit` may be your own `fit_least_squares`."""
     chosen, note = yours_or_ours(fit, _our_fit)
-    start = State(*plots.two_clouds(), plots.SIGNS, {"far cluster": (9.0, -3.0)})
+    start = State(*shared.two_clouds(), SIGNS, {"cluster": (9.0, -3.0)})
     return Lab("The far cluster", lambda state: _draw_far_cluster(state, chosen), start, note=note)
 
 
 def middle_class() -> Lab:
     """Move the middle of three classes into and out of the row."""
-    start, classes = plots.three_in_a_row()
+    start, classes = three_in_a_row()
 
     def draw(state: State) -> Scene:
-        centre = state.handles["class 1 centre"]
+        centre = state.handles["centre"]
         features = start + np.outer(classes == 1, centre)
-        model = LeastSquaresClassifier().fit(features, classes)
-        found = np.bincount(classes[model.predict(features) == classes], minlength=3)
+        W = _our_fit(features, np.eye(3)[classes])
+        found = np.bincount(
+            classes[(with_ones(features) @ W).argmax(axis=1) == classes], minlength=3
+        )
         marks = [
-            *outlined_regions(plots.ROW_PLANE, model.theta_),
-            Points(features, classes, plots.ROW_NAMES, size=0.7),
-            Handle(centre, "class 1 centre"),
+            *outlined_regions(ROW_PLANE, W),
+            Points(features, classes, ROW_NAMES, size=0.7),
+            Handle(centre, "centre", "class 1 centre"),
         ]
         return Scene(
-            [plots.ROW_PLANE.showing(*marks)],
-            alt="Three clouds over the regions that least squares gives them. "
-            f"It finds {found[1]} of the 30 points of the movable class.",
-            readouts={f"class {c} found": f"{count} of 30" for c, count in enumerate(found)},
+            [ROW_PLANE.showing(*marks)],
+            alt=say(
+                "Three clouds over the regions that least squares gives them. It finds {count} of "
+                "the 30 points of the movable class.",
+                count=found[1],
+            ),
+            readouts={
+                say("class {c} found", c=c): say("{part} of {whole}", part=count, whole=30)
+                for c, count in enumerate(found)
+            },
         )
 
-    return Lab("The middle class", draw, State(handles={"class 1 centre": (0.0, 0.0)}))
+    return Lab("The middle class", draw, State(handles={"centre": (0.0, 0.0)}))

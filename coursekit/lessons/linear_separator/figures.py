@@ -5,24 +5,23 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.lessons.linear_separator.shared import BILLS, CORNERS, foot_of
 from coursekit.plots.marks import boundary, regions
+from coursekit.plots.motifs import (
+    PENGUINS,
+    SIGNS,
+    data_space,
+    on_wrong_side,
+    sides,
+)
 from coursekit.plots.picture import Picture
 from coursekit.plots.render import legend_below, show
 from coursekit.plots.scene import Arrows, Dots, Line, Mark, Panel, Points, Text
 from coursekit.plots.style import CLASS_COLORS, CLASS_MARKERS, COLORS, number, styled, vector
 
-SIGNS = ("label −1", "label +1")
-PENGUINS = ("Adelie (−1)", "Gentoo (+1)")
-BILLS = Panel((31, 61), (11, 24), "bill length x₁ (mm)", "bill depth x₂ (mm)", equal=True)
-PLANE = Panel((-1, 6), (-1, 4), "x₁", "x₂", equal=True)
-CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
-
-
-def foot_of(theta: Array, point: Array) -> Array:
-    """The point of the boundary that is nearest to `point`."""
-    w = theta[1:]
-    return point - (theta[0] + w @ point) / (w @ w) * w
+PLANE = data_space((-1, 6), (-1, 4))
 
 
 def penguins(X: Array, y: Array, theta: Array | None = None) -> Picture:
@@ -30,8 +29,9 @@ def penguins(X: Array, y: Array, theta: Array | None = None) -> Picture:
     marks: list[Mark] = [Points(X[:, 1:], y, PENGUINS, size=0.7)]
     alt = "Adelie penguins have short, deep bills and Gentoo penguins long, shallow ones."
     if theta is not None:
-        marks = [*regions(BILLS, theta), boundary(BILLS, theta), *marks]
-        alt += f" A rising line between them makes {np.sum((X @ theta > 0) != (y > 0))} errors."
+        marks = [*sides(BILLS, theta), *marks]
+        errors = on_wrong_side(X[:, 1:], y, theta).sum()
+        alt += " " + say("A rising line between them makes {count} errors.", count=errors)
     return show(BILLS.showing(*marks), alt=alt)
 
 
@@ -39,40 +39,44 @@ def two_sides(theta: Array, X: Array) -> Picture:
     """A boundary, its normal, and the score of each row of X."""
     base, scores = foot_of(theta, np.array([0.8, 1.6])), X @ theta
     marks: list[Mark] = [
-        *regions(PLANE, theta),
-        boundary(PLANE, theta, label="boundary: score 0"),
+        *sides(PLANE, theta, label="boundary: score 0"),
         Arrows(base, base + theta[1:]),
         Text(base + theta[1:] + [0.15, 0], "w", align="left"),
         Points(X[:, 1:], scores > 0, ("behind: predict −1", "in front: predict +1"), size=1.3),
         *(
-            Text((x[1], x[2] - 0.4), f"score {number(score, 0)}")
+            Text((x[1], x[2] - 0.4), say("score {score}", score=number(score, 0)))
             for x, score in zip(X, scores, strict=True)
         ),
     ]
     return show(
         PLANE.showing(*marks, title=f"θ = {vector(theta, 0)}"),
-        alt=f"A line cuts the plane in two, and the arrow w points at right angles from it to the "
-        f"positive side. The marked points score {vector(scores, 0)}.",
+        alt=say(
+            "A line cuts the plane in two, and the arrow w points at right angles from it to the "
+            "positive side. The marked points score {scores}.",
+            scores=vector(scores, 0),
+        ),
     )
 
 
 def distance(theta: Array, x: Array) -> Picture:
     """A point, and the walk along w that reaches it from the boundary."""
-    panel, point = Panel((0, 5.5), (0, 3), "x₁", "x₂", equal=True), x[1:]
-    foot = foot_of(theta, point)
+    panel, point = data_space((0, 5.5), (0, 3)), x[1:]
+    foot, label = foot_of(theta, point), say("x, score {score}", score=number(theta @ x, 0))
     marks: list[Mark] = [
-        *regions(panel, theta),
-        boundary(panel, theta),
+        *sides(panel, theta),
         Arrows(foot, point, "purple"),
         Dots([foot, point]),
-        Text(point + np.array([0.15, 0]), f"x, score {number(theta @ x, 0)}", align="left"),
+        Text(point + np.array([0.15, 0]), label, align="left"),
         Text(foot + np.array([-0.1, -0.25]), "score 0", align="right"),
         Text((foot + point) / 2 + [0.2, -0.1], "d", "purple", align="left"),
     ]
     return show(
         panel.showing(*marks),
-        alt="The shortest way from the boundary to a point runs at right angles to the boundary, "
-        f"along w. Here its length d is {number(np.linalg.norm(point - foot))}.",
+        alt=say(
+            "The shortest way from the boundary to a point runs at right angles to the boundary, "
+            "along w. Here its length d is {d:.2f}.",
+            d=np.linalg.norm(point - foot),
+        ),
     )
 
 
@@ -87,8 +91,8 @@ def scaled(theta: Array, x: Array, factors: tuple[int, ...] = (1, 3)) -> Picture
             if (place := foot_of(shifted, np.array([1.1, 1.45])))[1] < PLANE.ylim[1]:
                 marks.append(Text(place, number(level, 0), "grey"))
         marks += [boundary(PLANE, now), Line([x[1:], foot_of(now, x[1:])], "purple"), Dots(x[1:])]
-        away = number(abs(now @ x) / np.linalg.norm(now[1:]))
-        title = f"θ = {vector(now, 0)}: score {number(now @ x, 0)}, distance {away}"
+        score, d = number(now @ x, 0), abs(now @ x) / np.linalg.norm(now[1:])
+        title = say("θ = {now}: score {z}, distance {d:.2f}", now=vector(now, 0), z=score, d=d)
         panels.append(PLANE.showing(*marks, title=title))
     return show(
         *panels,
@@ -129,7 +133,7 @@ def logic_gates() -> Picture:
     panels = []
     for name, theta in {"AND": [-1.5, 1, 1], "OR": [-0.5, 1, 1]}.items():
         corners = Points(CORNERS, theta[0] + CORNERS @ theta[1:] > 0, SIGNS, size=1.6)
-        marks: list[Mark] = [*regions(square, theta), boundary(square, theta), corners]
+        marks: list[Mark] = [*sides(square, theta), corners]
         panels.append(square.showing(*marks, title=name))
     diagonals = [Line(CORNERS[[0, 3]], "blue", "dotted"), Line(CORNERS[[1, 2]], "orange", "dotted")]
     xor = square.showing(*diagonals, Points(CORNERS, [0, 1, 1, 0], SIGNS, size=1.6), title="XOR")

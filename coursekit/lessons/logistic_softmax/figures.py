@@ -6,22 +6,21 @@ import numpy as np
 from matplotlib.figure import Figure
 from scipy.special import expit, softmax
 
+from coursekit._text import say
 from coursekit._types import Array
-from coursekit.lessons.least_squares.figures import ROW_NAMES, ROW_PLANE, scores_along_row
+from coursekit.datasets.samples import three_in_a_row as three_in_a_row
+from coursekit.lessons.logistic_softmax.shared import CHANCE, SPECIES, sigmoid_line
 from coursekit.plots.marks import on_grid, outlined_regions, panel_around, probability_shade
+from coursekit.plots.motifs import (
+    ROW_NAMES,
+    ROW_PLANE,
+    graph,
+)
 from coursekit.plots.picture import Picture
 from coursekit.plots.render import show
+from coursekit.plots.sample_figures import middle_found, scores_along_row, with_titles
 from coursekit.plots.scene import Dots, Line, Mark, Panel, Points, Text
 from coursekit.plots.style import CLASS_COLORS, number, styled
-
-PENGUINS = ("Adelie (0)", "Chinstrap (1)")
-CHANCE = Panel((-2.5, 3.2), (-0.08, 1.08), "bill length (standardised)", "probability of Chinstrap")
-
-
-def sigmoid_line(panel: Panel, theta: Array, label: str = "") -> Line:
-    """σ(b + w·x) across the panel."""
-    x = np.linspace(*panel.xlim, 120)
-    return Line(np.column_stack([x, expit(theta[0] + theta[1] * x)]), label=label)
 
 
 def shares(X: Array, y: Array, theta: Array | None = None) -> Picture:
@@ -30,13 +29,13 @@ def shares(X: Array, y: Array, theta: Array | None = None) -> Picture:
     bands = np.floor(x / 0.4)
     observed = [(x[bands == band].mean(), y[bands == band].mean()) for band in np.unique(bands)]
     marks: list[Mark] = [
-        Points(np.column_stack([x, y]), y, PENGUINS, size=0.7),
+        Points(np.column_stack([x, y]), y, SPECIES, size=0.7),
         Dots(observed, "purple", size=0.7, ring=True, label="share in a band"),
     ]
     alt = "As the bill gets longer, the share of Chinstrap penguins rises from 0 to 1 in an S."
     if theta is not None:
         marks.append(sigmoid_line(CHANCE, theta, "fitted φ"))
-        alt += " The fitted sigmoid follows it closely."
+        alt += " " + "The fitted sigmoid follows it closely."
     return show(CHANCE.showing(*marks), alt=alt)
 
 
@@ -47,13 +46,9 @@ def sigmoid() -> Picture:
         Line([(-6, 0.5), (0, 0.5)], "grey", "dotted", width=1.2),
         sigmoid_line(panel, np.array([0, 1])),
         Dots(np.column_stack([z, expit(z)]), "purple"),
-        *(
-            Text(
-                (at + 0.3, expit(at) - 0.04), f"σ({number(at, 0)}) = {expit(at):.2g}", align="left"
-            )
-            for at in z
-        ),
     ]
+    for at, phi in zip(z, expit(z), strict=True):
+        marks.append(Text((at + 0.3, phi - 0.04), f"σ({number(at, 0)}) = {phi:.2g}", align="left"))
     return show(
         panel.showing(*marks),
         alt="The sigmoid rises from 0 to 1 in an S. It is 0.12 at −2, one half at 0 and 0.88 at 2.",
@@ -65,16 +60,17 @@ def posteriors(x: Array, cases: Mapping[str, tuple[Array, Array]]) -> Picture:
     panel = Panel((x.min(), x.max()), (-0.05, 1.05), "x₁", "probability of class 1")
     panels = [
         panel.showing(
-            Line(np.column_stack([x, true]), "green", width=5, label="true probability"),
-            Line(np.column_stack([x, fitted]), dash="dashed", label="logistic regression"),
+            graph(x, true, "green", width=5, label="true probability"),
+            graph(x, fitted, dash="dashed", label="logistic regression"),
             title=name,
         )
         for name, (true, fitted) in cases.items()
     ]
-    gaps = [f"{name}, {np.abs(true - fit).max():.2f}" for name, (true, fit) in cases.items()]
-    return show(
-        *panels, alt=f"True and fitted probabilities. The largest gaps are: {'; '.join(gaps)}."
-    )
+    gaps = [
+        say("{case}: the largest gap is {gap:.2f}.", case=name, gap=np.abs(true - fitted).max())
+        for name, (true, fitted) in cases.items()
+    ]
+    return show(*panels, alt=" ".join(["True and fitted probabilities.", *gaps]))
 
 
 def cross_entropy() -> Picture:
@@ -83,10 +79,10 @@ def cross_entropy() -> Picture:
     loss = Panel((0, 1), (0, 5), "predicted probability φ", "−log φ", "The loss when y = 1")
     pull = Panel((-6, 6), (-0.05, 1.1), "score", "size of the residual", "Its pull")
     return show(
-        loss.showing(Line(np.column_stack([phi, -np.log(phi)]), "purple")),
+        loss.showing(graph(phi, -np.log(phi), "purple")),
         pull.showing(
             Line([(-6, 1), (0, 1), (0, 0), (6, 0)], "grey", "dashed", label="perceptron"),
-            Line(np.column_stack([z, expit(-z)]), "purple", label="logistic regression"),
+            graph(z, expit(-z), "purple", label="logistic regression"),
         ),
         alt="Left: the loss is 0 at φ = 1 and grows without limit toward φ = 0. Right: the "
         "perceptron's pull drops from 1 to 0 at score 0; the logistic pull fades smoothly.",
@@ -100,23 +96,22 @@ def _softmax_marks(panel: Panel, W: Array) -> list[Mark]:
 
 def unmasked(features: Array, classes: Array, W: Array) -> Picture:
     """Softmax on three classes in a row: the regions, and the probabilities along the row."""
-    found = np.sum((W[0] + features @ W[1:]).argmax(axis=1)[classes == 1] == 1)
-    title = f"{found} of the {np.sum(classes == 1)} middle points found"
+    title = middle_found(features, classes, W)
     walk = np.linspace(-3.5, 3.5, 200)
     phi = softmax(np.column_stack([np.ones(len(walk)), walk, walk]) @ W, axis=1)
     curves: list[Mark] = []
     for c in range(len(ROW_NAMES)):
-        curves.append(Line(np.column_stack([walk, phi[:, c]]), CLASS_COLORS[c]))
+        curves.append(graph(walk, phi[:, c], CLASS_COLORS[c]))
         curves.append(Text((2.4 * (c - 1), 1.07), str(c), CLASS_COLORS[c]))
     along = Panel((-3.5, 3.5), (-0.05, 1.15), "x₁ = x₂", "probability", "Their softmax")
     points = Points(features, classes, ROW_NAMES, size=0.7)
-    return show(
+    return with_titles(
         ROW_PLANE.showing(*_softmax_marks(ROW_PLANE, W), points, title=title),
         scores_along_row(W),
         along.showing(*curves),
-        alt=f"Left: three clouds in a row, each in a band of its own; {title}. Centre: the three "
-        "straight scores along the row. Right: the middle "
-        "class's probability rises to nearly 1 in the centre and falls on both sides.",
+        alt="Left: three clouds in a row, each in a band of its own. Centre: the three straight "
+        "scores along the row. Right: the middle class's probability rises to nearly 1 in the "
+        "centre and falls on both sides.",
     )
 
 

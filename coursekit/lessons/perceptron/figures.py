@@ -5,24 +5,28 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from sklearn.svm import SVC
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.lessons.perceptron.shared import BOWL, bowl_marks, squared_loss
 from coursekit.plots import diagrams
 from coursekit.plots.marks import (
     boundary,
-    level_curves,
-    on_grid,
     outlined_regions,
     panel_around,
     regions,
 )
+from coursekit.plots.motifs import (
+    PENGUINS,
+    SIGNS,
+    data_space,
+    sides,
+    trail,
+)
 from coursekit.plots.picture import Picture, new_figure
 from coursekit.plots.render import draw_panel, legend_below, show
+from coursekit.plots.sample_figures import with_titles
 from coursekit.plots.scene import Arrows, Dots, Line, Mark, Panel, Points, Text
 from coursekit.plots.style import CLASS_COLORS, COLORS, number, styled, vector
-
-SIGNS = ("label −1", "label +1")
-PENGUINS = ("Adelie (−1)", "Gentoo (+1)")
-BOWL = Panel((-3.2, 1.8), (-1.4, 2.8), "bias b", "weight w", equal=True)
 
 
 def _bills(features: Array) -> Panel:
@@ -30,23 +34,20 @@ def _bills(features: Array) -> Panel:
     return panel_around(features, *labels, equal=True)
 
 
-def _mistakes(X: Array, y: Array, theta: Array) -> Array:
-    return y * (X @ theta) <= 0
-
-
 def line_and_mistakes(X: Array, y: Array, theta: Array) -> Picture:
     """The penguins, one line, and a ring round each of its mistakes."""
-    panel, wrong = _bills(X[:, 1:]), _mistakes(X, y, theta)
+    panel, wrong = _bills(X[:, 1:]), y * (X @ theta) <= 0
     marks: list[Mark] = [
         *regions(panel, theta),
         Points(X[:, 1:], y, PENGUINS, size=0.7),
         Dots(X[wrong, 1:], size=0.65, ring=True, label="mistake"),
         boundary(panel, theta),
     ]
-    return show(
-        panel.showing(*marks, title=f"θ = {vector(theta, 1)}: {wrong.sum()} mistakes"),
-        alt=f"Adelie and Gentoo penguins by bill length and depth. A line puts {wrong.sum()} of "
-        f"the {len(y)} birds, which are ringed, on the wrong side.",
+    title = say("θ = {theta}: {count} mistakes", theta=vector(theta, 1), count=wrong.sum())
+    return with_titles(
+        panel.showing(*marks, title=title),
+        alt="Adelie and Gentoo penguins by bill length and depth. A line puts the ringed birds on "
+        "the wrong side.",
     )
 
 
@@ -64,10 +65,9 @@ def neuron() -> Picture:
     left.text(5.45, 0, "±1", va="center", fontsize=13)
     left.set_title("Weigh, add, compare with 0")
 
-    theta, panel = np.array([-4.0, 1, 2]), Panel((0, 5), (0, 4), "x₁", "x₂", equal=True)
+    theta, panel = np.array([-4.0, 1, 2]), data_space((0, 5), (0, 4))
     marks: list[Mark] = [
-        *regions(panel, theta),
-        boundary(panel, theta),
+        *sides(panel, theta),
         Arrows([2, 1], [2.5, 2]),
         Text([2.6, 1.7], "w", align="left"),
         Text([3.2, 3.1], "θᵀx > 0\noutput +1"),
@@ -105,26 +105,27 @@ def two_losses(X: Array, y: Array) -> Picture:
 def one_update(theta: Array, x: Array, label: int, alpha: float) -> Picture:
     """The boundary and the weight vector before and after one update."""
     moved = theta + alpha * label * x
-    panel = Panel((-3, 3.5), (-2.5, 2.5), "x₁", "x₂", equal=True)
+    panel = data_space((-3, 3.5), (-2.5, 2.5))
     origin, example = np.zeros(2), Points(x[1:], [label], SIGNS, size=1.3)
 
-    def view(when: str, now: Array, *arrows: Arrows) -> Panel:
-        title = f"{when}: θ = {vector(now, 1)}, score {number(now @ x, 1)}"
-        return panel.showing(
-            *regions(panel, now), boundary(panel, now), *arrows, example, title=title
-        )
+    def view(heading: str, now: Array, *arrows: Arrows) -> Panel:
+        title = say(heading, theta=vector(now, 1), score=number(now @ x, 1))
+        return panel.showing(*sides(panel, now), *arrows, example, title=title)
 
-    return show(
-        view("Before", theta, Arrows(origin, theta[1:], "grey", label="old w")),
+    return with_titles(
         view(
-            "After",
+            "Before: θ = {theta}, score {score}",
+            theta,
+            Arrows(origin, theta[1:], "grey", label="old w"),
+        ),
+        view(
+            "After: θ = {theta}, score {score}",
             moved,
             Arrows(origin, theta[1:], "grey"),
             Arrows(theta[1:], moved[1:], "purple", label="step αyx"),
             Arrows(origin, moved[1:], label="new w"),
         ),
-        alt=f"One update adds a multiple of the example to w, so w and the boundary turn. The "
-        f"example's score goes from {number(theta @ x, 1)} to {number(moved @ x, 1)}.",
+        alt="One update adds a multiple of the example to w, so w and the boundary turn.",
     )
 
 
@@ -140,31 +141,27 @@ def updates_and_bound(ratios: Sequence[float], updates: Sequence[int]) -> Pictur
     above = int((np.array(updates) > np.square(ratios)).sum())
     return Picture(
         figure,
-        f"Updates against R/γ on logarithmic axes, for {len(updates)} random data sets. "
-        f"{above or 'None'} of them lie above the line (R/γ)².",
+        say(
+            "Updates against R/γ on logarithmic axes, for {count} random data sets. The number "
+            "that lie above the line (R/γ)² is {above}.",
+            count=len(updates),
+            above=above,
+        ),
     )
 
 
 def grazing(X: Array, y: Array, theta: Array) -> Picture:
     """The perceptron's separator beside the one that keeps furthest from the data."""
     widest = SVC(kernel="linear", C=1e4).fit(X[:, 1:], y)
-    panel, views, gaps = _bills(X[:, 1:]), [], []
+    panel, views = _bills(X[:, 1:]), []
     lines = {"Perceptron": theta, "Maximum margin": np.r_[widest.intercept_, widest.coef_[0]]}
     for name, line in lines.items():
         distances = y * (X @ line) / np.linalg.norm(line[1:])
-        gaps.append(number(distances.min()))
+        title = say("{method}: nearest at {gap}", method=name, gap=number(distances.min()))
         nearest = Dots(X[distances < distances.min() + 1e-3, 1:], ring=True, label="nearest birds")
-        marks: list[Mark] = [
-            Points(X[:, 1:], y, PENGUINS, size=0.7),
-            boundary(panel, line),
-            nearest,
-        ]
-        views.append(panel.showing(*marks, title=f"{name}: nearest at {gaps[-1]}"))
-    return show(
-        *views,
-        alt=f"Two lines that both separate the penguins. The perceptron's passes {gaps[0]} from "
-        f"the nearest bird; the maximum-margin line keeps {gaps[1]} away.",
-    )
+        birds = Points(X[:, 1:], y, PENGUINS, size=0.7)
+        views.append(panel.showing(birds, boundary(panel, line), nearest, title=title))
+    return with_titles(*views, alt="Two lines that both separate the penguins.")
 
 
 @styled
@@ -179,35 +176,23 @@ def never_settles(mistakes: Array) -> Picture:
     legend_below(figure)
     return Picture(
         figure,
-        f"The number of mistakes jumps up and down for all {len(updates)} updates, while the "
-        f"best so far falls to {best[-1]} and stays there.",
+        say(
+            "The number of mistakes jumps up and down for all {count} updates, while the best so "
+            "far falls to {best} and stays there.",
+            count=len(updates),
+            best=best[-1],
+        ),
     )
-
-
-def squared_loss(X: Array, y: Array, thetas: Array) -> Array:
-    """½ Σ (θᵀx − y)² for each row θ of `thetas`."""
-    return 0.5 * ((thetas @ X.T - y) ** 2).sum(axis=1)
-
-
-def bowl_marks(X: Array, y: Array) -> list[Mark]:
-    """The level curves of the squared loss in the (b, w) plane, and its lowest point."""
-    lowest = np.linalg.lstsq(X, y)[0]
-    heights = on_grid(BOWL, lambda thetas: squared_loss(X, y, thetas), size=80)
-    levels = squared_loss(X, y, lowest[None]) + 0.2 * np.arange(1, 16, 2) ** 2
-    return [
-        level_curves(BOWL, heights, levels, color="faint", width=1.2, label="equal loss"),
-        Dots(lowest, "green", ring=True, label="lowest loss"),
-    ]
 
 
 def paths_on_bowl(X: Array, y: Array, paths: Mapping[str, Array]) -> Picture:
     """One panel for each named path of (b, w) over the squared loss."""
     background, panels, endings = bowl_marks(X, y), [], []
     for name, path in paths.items():
-        marks: list[Mark] = [Line(path, "purple", width=1.2), Dots(path, "purple", size=0.5)]
-        panels.append(BOWL.showing(*background, *marks, Dots(path[0], label="start"), title=name))
-        endings.append(f"{name} ends at loss {squared_loss(X, y, path[-1:])[0]:.3g}")
-    return show(*panels, alt=f"Paths over the level curves of a bowl: {'; '.join(endings)}.")
+        start, loss = Dots(path[0], label="start"), squared_loss(X, y, path[-1:])[0]
+        panels.append(BOWL.showing(*background, *trail(path), start, title=name))
+        endings.append(say("{name} ends at loss {loss:.3g}.", name=name, loss=loss))
+    return show(*panels, alt=" ".join(["Paths over the level curves of a bowl.", *endings]))
 
 
 @styled
@@ -221,23 +206,27 @@ def network(W: Array, x: Array) -> Picture:
     for c, end in enumerate(outputs):
         for start in inputs:
             diagrams.connect(left, start, end, color=CLASS_COLORS[c])
-        verdict = ": wins" if c == scores.argmax() else ""
-        left.text(3.6, end[1], f"class {c + 1}{verdict}", va="center", fontsize=13)
+        verdict = "class {number}: wins" if c == scores.argmax() else "class {number}"
+        left.text(3.6, end[1], say(verdict, number=c + 1), va="center", fontsize=13)
     left.set_title("One score for each class")
 
-    panel = Panel((-4, 4), (-4, 4), "x₁", "x₂", equal=True)
+    panel = data_space((-4, 4), (-4, 4))
     areas = regions(panel, W)
     marks: list[Mark] = [*areas, Dots(x[1:]), Text((x[1] + 0.3, x[2]), "x", align="left")]
     for c, area in enumerate(areas):
         corners = np.asarray(area.xy)
         if len(corners):
             marks.append(Line(np.vstack([corners, corners[:1]]), "grey", width=1))
-            marks.append(Text(corners.mean(axis=0) - [0, 0.5], f"class {c + 1}"))
+            marks.append(Text(corners.mean(axis=0) - [0, 0.5], say("class {number}", number=c + 1)))
     draw_panel(right, panel.showing(*marks, title="Where each class wins"))
     return Picture(
         figure,
-        f"Left: three inputs feed three neurons, whose scores are {vector(scores, 1)}. Right: the "
-        f"plane in three straight-edged regions, with x in that of class {scores.argmax() + 1}.",
+        say(
+            "Left: three inputs feed three neurons, whose scores are {scores}. Right: the plane in "
+            "three straight-edged regions, with x in that of class {winner}.",
+            scores=vector(scores, 1),
+            winner=scores.argmax() + 1,
+        ),
     )
 
 

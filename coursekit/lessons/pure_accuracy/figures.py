@@ -9,27 +9,16 @@ from matplotlib.figure import Figure
 from scipy.stats import hypergeom
 
 from coursekit import metrics
+from coursekit._text import say
 from coursekit._types import Array
-from coursekit.plots.marks import level_curves, on_grid
+from coursekit.lessons.pure_accuracy.shared import SQUARE, luck, matrix_panel, surface_marks
+from coursekit.plots.motifs import (
+    graph,
+)
 from coursekit.plots.picture import Picture, new_figure
 from coursekit.plots.render import legend_below, show
-from coursekit.plots.scene import Area, Dots, Line, Mark, Panel, Text
-from coursekit.plots.style import COLORS, number, styled
-
-SQUARE = Panel((0, 1), (0, 1), "true share p", "predicted share q", "RA", equal=True)
-
-
-def matrix_panel(tp: float, fn: float, fp: float, tn: float, title: str, digits: int = 2) -> Panel:
-    """A confusion matrix of shares, truth in the rows, with the correct cells tinted."""
-    marks: list[Mark] = []
-    for index, (name, share) in enumerate({"TP": tp, "FN": fn, "FP": fp, "TN": tn}.items()):
-        corner = np.array([index % 2, 1 - index // 2])
-        cell = corner + np.array([[0.02, 0.02], [0.98, 0.02], [0.98, 0.98], [0.02, 0.98]])
-        marks.append(Area(cell, "green" if name[0] == "T" else "grey", 0.2))
-        marks += [Text(corner + np.array([0.5, 0.62]), name, "grey")]
-        marks += [Text(corner + np.array([0.5, 0.4]), number(share, digits))]
-    across, up = {0.5: "+1", 1.5: "−1"}, {1.5: "+1", 0.5: "−1"}
-    return Panel((0, 2), (0, 2), "predicted", "true", title, True, across, up, marks)
+from coursekit.plots.scene import Dots, Line, Mark, Panel, Text
+from coursekit.plots.style import COLORS, styled
 
 
 def confusions(y: Array, predictions: Mapping[str, Array]) -> Picture:
@@ -37,9 +26,10 @@ def confusions(y: Array, predictions: Mapping[str, Array]) -> Picture:
     panels, found = [], []
     for name, said in predictions.items():
         tp, fn, fp, tn = (np.mean((y == a) & (said == b)) for a in (1, -1) for b in (1, -1))
-        panels.append(matrix_panel(tp, fn, fp, tn, f"{name}: A = {tp + tn:.2f}"))
-        found.append(f"{name} finds {tp / (tp + fn):.0%} of the positives")
-    return show(*panels, alt=f"Confusion matrices of equal accuracy: {'; '.join(found)}.")
+        title, recall = say("{name}: A = {A:.2f}", name=name, A=tp + tn), tp / (tp + fn)
+        panels.append(matrix_panel([tp, fn, fp, tn], title))
+        found.append(say("{name} finds {share:.0%} of the positives.", name=name, share=recall))
+    return show(*panels, alt=" ".join(["Confusion matrices of equal accuracy.", *found]))
 
 
 @styled
@@ -54,14 +44,18 @@ def shuffles(y: Array, said: Array, accuracies: Array) -> Picture:
     law = hypergeom.pmf(hits, m, positives, alarms)
     axes.plot(possible, law, "o", color=COLORS["ink"], label="hypergeometric")
     RA, A = metrics.random_accuracy(y, said), metrics.accuracy(y, said)
-    axes.axvline(RA, color=COLORS["purple"], ls="--", label=f"RA = {RA:.2f}", zorder=1)
-    axes.axvline(A, color=COLORS["green"], label=f"A = {A:.2f}", zorder=1)
+    axes.axvline(RA, color=COLORS["purple"], ls="--", label=say("RA = {RA:.2f}", RA=RA), zorder=1)
+    axes.axvline(A, color=COLORS["green"], label=say("A = {A:.2f}", A=A), zorder=1)
     axes.set(xlabel="accuracy", ylabel="share of the shuffles")
     legend_below(figure)
     return Picture(
         figure,
-        f"Shuffled predictions score about {RA:.2f}, and their histogram matches the "
-        f"hypergeometric law. The classifier's own accuracy, {A:.2f}, lies far to the right.",
+        say(
+            "Shuffled predictions score about {RA:.2f}, and their histogram matches the "
+            "hypergeometric law. The classifier's own accuracy, {A:.2f}, lies far to the right.",
+            RA=RA,
+            A=A,
+        ),
     )
 
 
@@ -76,7 +70,7 @@ def baselines(y: Array, predictions: Mapping[str, Array]) -> Picture:
         axes.barh(row, A - RA, 0.6, RA, color=COLORS["green"], label="skill: RA to A")
         outline: dict[str, Any] = {"fill": False, "edgecolor": COLORS["ink"], "linewidth": 1.5}
         axes.barh(row, 1 - RA, 0.6, RA, label="room above luck: RA to 1", **outline)
-        summary.append(f"PA = {metrics.pure_accuracy(y, said):.2f}")
+        summary.append(say("PA = {PA:.2f}", PA=metrics.pure_accuracy(y, said)))
         axes.text(1.015, row, summary[-1], va="center")
         axes.text(0.01, row, name, va="center")
     axes.set(xlim=(0, 1.14), xticks=np.linspace(0, 1, 11), yticks=[], xlabel="accuracy")
@@ -84,25 +78,12 @@ def baselines(y: Array, predictions: Mapping[str, Array]) -> Picture:
     legend_below(figure)
     return Picture(
         figure,
-        "Bars of equal accuracy, each split at its random accuracy. Pure accuracy is the filled "
-        f"share of the room above luck: {', '.join(summary)}.",
+        say(
+            "Bars of equal accuracy, each split at its random accuracy. Pure accuracy is the "
+            "filled share of the room above luck: {values}.",
+            values=", ".join(summary),
+        ),
     )
-
-
-def luck(p: Array | float, q: Array | float) -> Array:
-    return np.asarray(p * q + (1 - p) * (1 - q))
-
-
-def surface_marks() -> list[Mark]:
-    """Labelled level curves of RA over the unit square."""
-    heights = on_grid(SQUARE, lambda pq: luck(*pq.T), 101)
-    marks: list[Mark] = [
-        level_curves(SQUARE, heights, np.arange(1, 10) / 10, color="faint", width=1.2)
-    ]
-    for level in (0.2, 0.4, 0.6, 0.8):
-        offset = np.sqrt(abs(level - 0.5) / 2) * np.array([1, np.sign(level - 0.5)])
-        marks += [Text(0.5 + side * offset, f"{level:g}", "grey") for side in (-1, 1)]
-    return marks
 
 
 def saddle() -> Picture:
@@ -117,8 +98,8 @@ def saddle() -> Picture:
     return show(
         SQUARE.showing(*diagonals, *curves, Dots((0.5, 0.5))),
         cuts.showing(
-            Line(np.column_stack([p, luck(p, p)]), "orange"),
-            Line(np.column_stack([p, luck(p, 1 - p)]), "blue", "dashed"),
+            graph(p, luck(p, p), "orange"),
+            graph(p, luck(p, 1 - p), "blue", "dashed"),
             Dots((0.5, 0.5)),
         ),
         alt="Random accuracy is a saddle over p and q. At (½, ½) it is ½: the lowest point along "
@@ -146,10 +127,12 @@ def experiment(results: pd.DataFrame, xlabel: str) -> Picture:
         axes.plot(np.arange(len(means)) + 1, means, "D-", color=COLORS["purple"], ms=3.5, lw=1.2)
         axes.set_title(name)
         axes.grid(axis="y", color=COLORS["faint"], lw=0.5)
-        rises.append(f"{name} {means.iloc[0]:.2f} to {means.iloc[-1]:.2f}")
+        first, last = means.iloc[[0, -1]]
+        rises.append(say("On {set} it goes from {a:.2f} to {b:.2f}.", set=name, a=first, b=last))
     figure.supxlabel(xlabel, fontsize=12)
     figure.supylabel("RA on the test set (◆ mean)", fontsize=12)
-    return Picture(figure, f"Random accuracy against the {xlabel}: {', '.join(rises)}.")
+    opening = say("Random accuracy against this quantity: {quantity}.", quantity=xlabel)
+    return Picture(figure, " ".join([opening, *rises]))
 
 
 def thresholds(y: Array, eta: Array) -> Picture:
@@ -167,13 +150,11 @@ def thresholds(y: Array, eta: Array) -> Picture:
     ]:
         curve = np.column_stack([cuts, values])
         top = curve[curve[:, 1].argmax()]
-        best.append(f"{name} peaks at {top[0]:.2f}")
+        best.append(say("{metric} peaks at {cut:.2f}", metric=name, cut=top[0]))
         marks += [
             Line(curve, color),
             Dots(top, color),
             Text((top[0], top[1] + 0.06), best[-1], color),
         ]
-    return show(
-        panel.showing(*marks),
-        alt=f"Accuracy and pure accuracy against the threshold on η. {'; '.join(best)}.",
-    )
+    alt = "Accuracy and pure accuracy against the threshold on η. {peaks}."
+    return show(panel.showing(*marks), alt=say(alt, peaks="; ".join(best)))

@@ -1,13 +1,18 @@
 """The labs of lesson 06."""
 
-import numpy as np
-from scipy.stats import norm
+import math
 
+import numpy as np
+
+from coursekit._text import say
 from coursekit._types import Array
 from coursekit.labs.controls import ladder, slider
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
-from coursekit.lessons.pure_accuracy.figures import SQUARE, luck, matrix_panel, surface_marks
+from coursekit.lessons.pure_accuracy.shared import SQUARE, luck, matrix_panel, surface_marks
+from coursekit.plots.motifs import (
+    graph,
+)
 from coursekit.plots.scene import Area, Dots, Handle, Line, Panel, Scene
 from coursekit.plots.style import number
 
@@ -17,47 +22,66 @@ SCORES = np.linspace(-3, 5, 161)
 POSITIVE_MEAN = 2
 
 
+def _above(z: Array | float) -> Array:
+    """The share of a unit Gaussian that lies above z."""
+    return np.vectorize(math.erfc)(z / np.sqrt(2)) / 2
+
+
+def _density(z: Array) -> Array:
+    return np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+
+
 def _shares(cut: Array | float, rare: float, noise: float) -> Array:
     """TP, FN, FP and TN for two unit Gaussians, after `noise` of the positives are relabelled."""
-    p, found = rare * (1 - noise), norm.sf(cut, POSITIVE_MEAN)
-    fp = (1 - rare) * norm.sf(cut) + rare * noise * found
+    p, found = rare * (1 - noise), _above(cut - POSITIVE_MEAN)
+    fp = (1 - rare) * _above(cut) + rare * noise * found
     return np.array([p * found, p * (1 - found), fp, 1 - p - fp])
 
 
-def _scores(shares: Array) -> dict[str, Array]:
+def _scores(shares: Array) -> tuple[Array, Array, Array]:
+    """A, RA and PA."""
     tp, fn, fp, tn = shares
-    RA = luck(tp + fn, tp + fp)
-    return {"p": tp + fn, "q": tp + fp, "A": tp + tn, "RA": RA, "PA": (tp + tn - RA) / (1 - RA)}
+    A, RA = tp + tn, luck(tp + fn, tp + fp)
+    return A, RA, (A - RA) / (1 - RA)
 
 
 def _draw_threshold(state: State) -> Scene:
     cut, rare, noise = state["cut"], 1 / (1 + state["ratio"]), state["noise"]
     shares = _shares(cut, rare, noise)
-    now, curves = _scores(shares), _scores(_shares(SCORES, rare, noise))
-    ill = rare * norm.pdf(SCORES, POSITIVE_MEAN)
-    densities = {"blue": (1 - rare) * norm.pdf(SCORES) + noise * ill, "orange": (1 - noise) * ill}
-    negative, positive = (np.column_stack([SCORES, density]) for density in densities.values())
+    (A, RA, PA), curves = _scores(shares), _scores(_shares(SCORES, rare, noise))
+    ill = rare * _density(SCORES - POSITIVE_MEAN)
+    positive = np.column_stack([SCORES, (1 - noise) * ill])
     marker = Line([(cut, -1), (cut, 2)], width=1.2)
     classes = Panel(
         (-3, 5), (0, 0.42), "score", "density", "Predict +1 on the right", yticks={}
     ).showing(
-        Line(negative, "blue", "dashed", label="label −1"),
+        graph(
+            SCORES, (1 - rare) * _density(SCORES) + noise * ill, "blue", "dashed", label="label −1"
+        ),
         Area(np.vstack([(-3, 0), positive, (5, 0)]), "orange", 0.6, label="label +1"),
         marker,
     )
     measures = Panel((-3, 5), (0, 1.02), "threshold", "", "At every threshold").showing(
-        Line(np.column_stack([SCORES, curves["A"]]), "ink", label="A"),
-        Line(np.column_stack([SCORES, curves["RA"]]), "purple", "dotted", label="RA"),
-        Line(np.column_stack([SCORES, curves["PA"]]), "green", width=3.5, label="PA"),
-        Dots([(cut, now[name]) for name in ("A", "RA", "PA")]),
+        graph(SCORES, curves[0], "ink", label="A"),
+        graph(SCORES, curves[1], "purple", "dotted", label="RA"),
+        graph(SCORES, curves[2], "green", width=3.5, label="PA"),
+        Dots(np.column_stack([[cut] * 3, [A, RA, PA]])),
     )
-    tp, fn, fp, tn = shares
-    readouts = {name: number(float(value), 3) for name, value in now.items()}
+    p, q = shares[0] + shares[1], shares[0] + shares[2]
+    # PA divides by 1 − RA, which can be as small as p. So a rarer class needs more digits.
+    digits = 3 + math.ceil(-math.log10(p) - 1e-9)
+    readouts = {
+        name: number(value, digits) for name, value in [("p", p), ("q", q), ("A", A), ("RA", RA)]
+    }
     return Scene(
-        [classes, matrix_panel(tp, fn, fp, tn, "Confusion matrix", 3), measures],
-        alt="Two overlapping classes with a threshold, its confusion matrix, and curves of A, RA "
-        f"and PA. Here A is {readouts['A']} and PA is {readouts['PA']}.",
-        readouts=readouts,
+        [classes, matrix_panel(shares, "Confusion matrix", digits), measures],
+        alt=say(
+            "Two overlapping classes with a threshold, its confusion matrix, and curves of A, RA "
+            "and PA. Here A is {A} and PA is {PA}.",
+            A=number(A, 3),
+            PA=number(PA, 3),
+        ),
+        readouts={**readouts, "PA": number(PA, 3)},
     )
 
 
@@ -79,19 +103,19 @@ def luck_map() -> Lab:
         return 1 - np.abs(q - p) / (1 - luck(p, q))
 
     def draw(state: State) -> Scene:
-        p, q = np.clip(state.handles["(p, q)"], [0.01, 0], [0.99, 1])
+        p, q = np.clip(state.handles["shares"], [0.01, 0], [0.99, 1]).round(2)  # as it is shown
         best = float(ceiling(p, q))
-        cut = Panel((0, 1), (0, 1.02), "predicted share q", "", f"At p = {p:.2f}").showing(
-            Line(np.column_stack([qs, luck(p, qs)]), "purple", "dotted", label="RA"),
-            Line(np.column_stack([qs, ceiling(p, qs)]), "green", label="highest possible PA"),
+        cut = Panel((0, 1), (0, 1.02), "predicted share q", "", say("At p = {p:.2f}", p=p)).showing(
+            graph(qs, luck(p, qs), "purple", "dotted", label="RA"),
+            graph(qs, ceiling(p, qs), "green", label="highest possible PA"),
             Dots([(q, float(luck(p, q))), (q, best)]),
         )
-        readouts = {"p": p, "q": q, "RA": luck(p, q), "highest possible PA": best}
+        readouts = {"p": number(p), "q": number(q), "RA": number(luck(p, q), 4)}
         return Scene(
-            [SQUARE.showing(*background, Handle((p, q), "(p, q)")), cut],
+            [SQUARE.showing(*background, Handle((p, q), "shares", "(p, q)")), cut],
             alt="Left: level curves of random accuracy over p and q. Right: at the chosen p, RA is "
             "a straight line in q, and the highest possible PA peaks at q = p.",
-            readouts={name: number(value) for name, value in readouts.items()},
+            readouts={**readouts, "highest possible PA": number(best)},
         )
 
-    return Lab("The map of luck", draw, State(handles={"(p, q)": (0.2, 0.08)}))
+    return Lab("The map of luck", draw, State(handles={"shares": (0.2, 0.08)}))

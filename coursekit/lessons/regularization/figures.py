@@ -1,31 +1,20 @@
 """The figures of lesson 05. X has its leading column of ones, and y is 0 or 1."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import expit
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.lessons.regularization.shared import LOSSES, MARGINS
 from coursekit.plots import diagrams
-from coursekit.plots.marks import boundary, on_grid, panel_around, probability_shade
+from coursekit.plots.marks import panel_around
+from coursekit.plots.motifs import graph, shaded_sides
 from coursekit.plots.picture import Picture, new_figure
 from coursekit.plots.render import legend_below, show
-from coursekit.plots.scene import Line, Mark, Panel, Points
-from coursekit.plots.style import COLORS, number, styled
-
-MARGINS = Panel((-3, 3.5), (-0.2, 4), "margin yθᵀx", "loss of one example")
-LOSSES: dict[str, Callable[[Array], Array]] = {
-    "squared": lambda margin: (margin - 1) ** 2 / 2,
-    "perceptron": lambda margin: np.maximum(0, -margin),
-    "hinge": lambda margin: np.maximum(0, 1 - margin),
-    "logistic": lambda margin: np.logaddexp(0, -margin),
-}
-
-
-def shaded(panel: Panel, theta: Array) -> list[Mark]:
-    """A logistic model's probabilities and its boundary."""
-    shade = probability_shade(on_grid(panel, lambda xy: expit(theta[0] + xy @ theta[1:]), 100))
-    return [shade, boundary(panel, theta)]
+from coursekit.plots.sample_figures import with_titles
+from coursekit.plots.scene import Line, Panel, Points
+from coursekit.plots.style import COLORS, styled
 
 
 def sharpening(X: Array, y: Array, thetas: Mapping[str, Array]) -> Picture:
@@ -34,11 +23,12 @@ def sharpening(X: Array, y: Array, thetas: Mapping[str, Array]) -> Picture:
     for name, theta in thetas.items():
         loss = LOSSES["logistic"]((2 * y - 1) * (X @ theta)).sum()
         birds = Points(X[:, 1:], y, ("Adelie (0)", "Gentoo (1)"), size=0.55)
-        views.append(panel.showing(*shaded(panel, theta), birds, title=f"{name}: loss {loss:.1f}"))
-    return show(
+        title = say("{name}: loss {loss:.1f}", name=name, loss=loss)
+        views.append(panel.showing(*shaded_sides(panel, theta, 100), birds, title=title))
+    return with_titles(
         *views,
         alt="One boundary under ever larger weights. The pale band of doubt narrows, and the loss "
-        f"falls: {'; '.join(view.title for view in views)}.",
+        "falls.",
     )
 
 
@@ -50,12 +40,10 @@ def growth(paths: Mapping[str, Array]) -> Picture:
     for (name, path), dash in zip(paths.items(), ["-", "--", ":"], strict=False):
         lengths = np.linalg.norm(path[1:, 1:], axis=1)
         axes.semilogx(np.arange(1, len(path)), lengths, dash, label=name)
-        ends.append(f"{name} ends at {lengths[-1]:.1f}")
+        ends.append(say("{name} ends at {length:.1f}.", name=name, length=lengths[-1]))
     axes.set(xlabel="step (log scale)", ylabel="‖w‖", ylim=(0, None))
     legend_below(figure)
-    return Picture(
-        figure, f"The length of the weight vector as descent goes on: {'; '.join(ends)}."
-    )
+    return Picture(figure, " ".join(["The length of w as descent goes on.", *ends]))
 
 
 def two_pulls() -> Picture:
@@ -65,13 +53,13 @@ def two_pulls() -> Picture:
     step = Panel((-3, 3), (-3, 3), "weight before", "weight after", "One step of the penalty alone")
     return show(
         cost.showing(
-            Line(np.column_stack([w, w**2]), "blue", "dashed", label="L2"),
-            Line(np.column_stack([w, np.abs(w)]), "orange", label="L1"),
+            graph(w, w**2, "blue", "dashed", label="L2"),
+            graph(w, np.abs(w), "orange", label="L1"),
         ),
         step.showing(
-            Line(np.column_stack([w, w]), "grey", "dotted", 1.2, label="no penalty"),
-            Line(np.column_stack([w, 0.6 * w]), "blue", "dashed"),
-            Line(np.column_stack([w, w - np.clip(w, -0.8, 0.8)]), "orange"),
+            graph(w, w, "grey", "dotted", 1.2, label="no penalty"),
+            graph(w, 0.6 * w, "blue", "dashed"),
+            graph(w, w - np.clip(w, -0.8, 0.8), "orange"),
         ),
         alt="Left: L2 is a parabola, flat at 0; L1 is a V with a corner at 0. Right: L2 multiplies "
         "every weight by a factor; L1 moves it by a fixed amount, and sets small ones to 0.",
@@ -86,14 +74,12 @@ def coefficient_paths(lams: Array, paths: Mapping[str, Array]) -> Picture:
     for axes, (name, path) in zip(panels, paths.items(), strict=True):
         axes.semilogx(lams, path, lw=1.3)
         axes.axvline(lams[middle], color=COLORS["grey"], ls=":", lw=1.2)
-        counts.append(
-            f"{name}: {np.count_nonzero(path[middle])} weights left at λ = {lams[middle]:.3g}"
-        )
+        left, lam = np.count_nonzero(path[middle]), lams[middle]
+        counts.append(say("{name}: {n} weights left at λ = {lam:.3g}", name=name, n=left, lam=lam))
         axes.set(title=counts[-1], xlabel="λ (log scale)")
     panels[0].set_ylabel("weight")
-    return Picture(
-        figure, f"Each of the weights shrinks as λ grows. Only L1 reaches 0. {'; '.join(counts)}."
-    )
+    alt = "Each of the weights shrinks as λ grows. Only L1 reaches 0. {titles}."
+    return Picture(figure, say(alt, titles="; ".join(counts)))
 
 
 @styled
@@ -112,8 +98,11 @@ def validation_curve(
     legend_below(figure)
     return Picture(
         figure,
-        "The training loss only rises with λ. The validation loss first falls and then rises, and "
-        f"is lowest at λ = {number(lams[best])}.",
+        say(
+            "The training loss only rises with λ. The validation loss first falls and then rises, "
+            "and is lowest at λ = {lam:.2f}.",
+            lam=lams[best],
+        ),
     )
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit._types import Array
 from coursekit.plots.picture import Picture
 from coursekit.plots.render import show
@@ -19,7 +20,8 @@ def dot_products(w: Array, X: Array) -> Picture:
             Text(w + 0.4 * w / np.linalg.norm(w), "w"),
             Text(x + 0.4 * x / np.linalg.norm(x), "x", "purple"),
         ]
-        panels.append(plane.showing(*marks, title=f"x = {vector(x, 0)}:  wᵀx = {number(w @ x, 0)}"))
+        title = say("x = {x}:  wᵀx = {product}", x=vector(x, 0), product=number(w @ x, 0))
+        panels.append(plane.showing(*marks, title=title))
     return show(
         *panels,
         alt="Pairs of arrows from the origin. The dot product is positive when they make an acute "

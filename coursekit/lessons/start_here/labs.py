@@ -2,14 +2,19 @@
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit.labs.lab import CannotDraw, Lab
 from coursekit.labs.state import State
 from coursekit.plots.marks import boundary, regions
-from coursekit.plots.scene import Dots, Line, Mark, Panel, Scene, Text
+from coursekit.plots.motifs import (
+    data_space,
+    on_wrong_side,
+)
+from coursekit.plots.scene import Dots, Line, Mark, Scene, Text
 
 __all__ = ["halfway"]
 
-PLANE = Panel((-6, 6), (-3.5, 3.5), "x₁", "x₂", equal=True)
+PLANE = data_space((-6, 6), (-3.5, 3.5))
 
 
 def _draw(state: State) -> Scene:
@@ -18,7 +23,7 @@ def _draw(state: State) -> Scene:
     if np.allclose(w, 0):
         raise CannotDraw("Both classes have the same mean, so no line lies between. Move a point.")
     theta = np.array([-w @ means.mean(axis=0), *w])
-    wrong = (state.design @ theta > 0) != state.classes
+    wrong = on_wrong_side(state.X, state.classes, theta)
     marks: list[Mark] = [
         *regions(PLANE, theta),
         Line(means, "grey", "dotted"),
@@ -30,8 +35,11 @@ def _draw(state: State) -> Scene:
     ]
     return Scene(
         [PLANE.showing(*marks)],
-        alt="Circles and triangles, with a line halfway between the means of the two groups. "
-        f"Points on the wrong side of it: {wrong.sum()}.",
+        alt=say(
+            "Circles and triangles, with a line halfway between the means of the two groups. "
+            "Points on the wrong side of it: {count}.",
+            count=wrong.sum(),
+        ),
         readouts={"points": str(len(wrong)), "on the wrong side": str(wrong.sum())},
     )
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit.plots.picture import Picture
 from coursekit.plots.render import show
 from coursekit.plots.scene import Area, Mark, Panel, Text
@@ -25,10 +26,13 @@ def folds(count: int = 5, test_share: float = 0.25) -> Picture:
         marks += [Area(cell, color, 0.25), Text(np.mean(cell, axis=0), word)]
     locked = box(1 - test_share, 1, 0.58 - count, 0.42)
     marks += [Area(locked, "grey", 0.25), Text(np.mean(locked, axis=0), "test set:\nuntouched")]
-    rounds = {float(-turn): f"round {turn + 1}" for turn in range(count)}
+    rounds = {float(-turn): say("round {number}", number=turn + 1) for turn in range(count)}
     panel = Panel((0, 1), (0.5 - count, 0.5), "the rows, shuffled", xticks={}, yticks=rounds)
     return show(
         panel.showing(*marks),
-        alt=f"The working rows are cut into {count} folds. In each of {count} rounds one fold is "
-        "predicted and the others are fitted. The test set takes no part.",
+        alt=say(
+            "The working rows are cut into {count} folds. In each of {count} rounds one fold is "
+            "predicted and the others are fitted. The test set takes no part.",
+            count=count,
+        ),
     )

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 
 from coursekit import datasets
+from coursekit._text import say
 from coursekit._types import Array
 from coursekit.labs.controls import menu
 from coursekit.labs.lab import CannotDraw, Lab
 from coursekit.labs.state import State
 from coursekit.plots.marks import panel_around
 from coursekit.plots.scene import Points, Scene
+from coursekit.plots.style import shorten
 
 __all__ = ["two_columns"]
 
@@ -23,7 +25,7 @@ def _codes(values: pd.Series, most: int) -> tuple[Array, list[str]]:
     """Values as 0, 1, … from the commonest down, with the rarest pooled; NaN stays NaN."""
     names = list(values.dropna().value_counts().loc[lambda counts: counts > 0].index)
     codes = values.astype(object).map({name: min(i, most - 1) for i, name in enumerate(names)})
-    labels = [str(name)[:14] for name in names]
+    labels = [shorten(name, 14) for name in names]
     pooled = labels if len(names) <= most else [*labels[: most - 1], "all others"]
     return codes.to_numpy(dtype=float, na_value=np.nan), pooled
 
@@ -55,9 +57,13 @@ def two_columns(data: datasets.Dataset | None = None) -> Lab:
         panel = panel_around(xy, *labels, xticks=xticks, yticks=yticks)
         return Scene(
             [panel.showing(Points(xy, classes[known], names, size=0.75))],
-            alt=f"The rows plotted by {labels[0]} and {labels[1]}, with a shape for each class.",
+            alt=say(
+                "The rows plotted by {x} and {y}, with a shape for each class.",
+                x=labels[0],
+                y=labels[1],
+            ),
             readouts={
-                "rows shown": f"{known.sum():,} of {len(source.y):,}",
+                "rows shown": say("{part:,} of {whole:,}", part=known.sum(), whole=len(source.y)),
                 "left out for a gap": str(np.sum(~known)),
             },
         )
@@ -65,5 +71,5 @@ def two_columns(data: datasets.Dataset | None = None) -> Lab:
     controls = {"across": menu("across", columns), "up": menu("up", columns)}
     controls["up"].value = min(1, len(columns) - 1)
     is_cut = source.X.shape[1] > MOST_COLUMNS
-    note = f"The menus hold the first {MOST_COLUMNS} columns." if is_cut else ""
+    note = say("The menus hold the first {count} columns.", count=MOST_COLUMNS) if is_cut else ""
     return Lab("Two columns", draw, controls=controls, note=note)

@@ -1,0 +1,18 @@
+"""Made-up data that several lessons use. The features have no leading 1."""
+
+import numpy as np
+
+from coursekit._types import Array
+
+
+def three_in_a_row() -> tuple[Array, Array]:
+    """Three clouds of 30 along a diagonal, with classes 0 to 2."""
+    classes = np.repeat([0, 1, 2], 30)
+    noise = np.random.default_rng(0).normal(scale=0.5, size=(len(classes), 2))
+    return 2.0 * (classes[:, None] - 1) + noise, classes
+
+
+def overlapping(common: int = 50, rare: int = 10, seed: int = 0) -> tuple[Array, Array]:
+    """A large Gaussian cloud with label −1, and a small one with label +1 on its flank."""
+    y = np.repeat([-1, 1], [common, rare])
+    return np.random.default_rng(seed).normal(size=(len(y), 2)) + np.outer(y > 0, [1.2, 0.8]), y

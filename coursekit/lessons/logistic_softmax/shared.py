@@ -1,0 +1,17 @@
+"""What the labs and the figures of lesson 04 share."""
+
+import numpy as np
+
+from coursekit._types import Array
+from coursekit.algorithms.logistic import sigmoid
+from coursekit.plots.motifs import graph
+from coursekit.plots.scene import Line, Panel
+
+SPECIES = ("Adelie (0)", "Chinstrap (1)")
+CHANCE = Panel((-2.5, 3.2), (-0.08, 1.08), "bill length (standardised)", "probability of Chinstrap")
+
+
+def sigmoid_line(panel: Panel, theta: Array, label: str = "") -> Line:
+    """σ(b + w·x) across the panel."""
+    x = np.linspace(*panel.xlim, 120)
+    return graph(x, sigmoid(theta[0] + theta[1] * x), label=label)

@@ -1,0 +1,47 @@
+"""The labs of every lesson but 08 and 09 run on NumPy and contourpy alone, as a browser needs."""
+
+import subprocess
+import sys
+
+DRIVE = """
+import json, sys
+from importlib import import_module
+from pathlib import Path
+
+class OnlyNumPy:
+    def find_spec(self, name, path=None, target=None):
+        top = name.partition(".")[0]
+        allowed = {"numpy", "contourpy", "coursekit", *sys.stdlib_module_names}
+        if top not in allowed and not top.startswith("_sysconfigdata"):
+            raise ModuleNotFoundError(f"{name} is blocked", name=name)
+
+sys.meta_path.insert(0, OnlyNumPy())
+import coursekit
+from coursekit.labs.lab import CannotDraw
+
+for path in sorted(Path(coursekit.__file__).parent.glob("lessons/*/labs.py")):
+    if path.parent.name in ("fair_comparison", "your_own_data"):
+        continue
+    module = import_module(f"coursekit.lessons.{path.parent.name}.labs")
+    for name in module.__all__:
+        lab = getattr(module, name)()
+        assert lab.problem is None, (name, lab.problem)
+        events = [
+            {"type": "set", "target": key, "index": index}
+            for key, control in lab.controls.items()
+            for index in (range(len(control.values)) if control.kind == "menu" else (0, -1))
+        ]
+        targets = [*lab.state.handles, *range(len(lab.state.X))[:1]]
+        events += [{"type": "move", "target": target, "xy": [0.3, 0.6]} for target in targets]
+        for event in [*events, {"type": "seek", "step": 1}, {"type": "restore"}]:
+            lab.handle(event)
+            assert lab.problem is None or isinstance(lab.problem, CannotDraw), (name, lab.problem)
+            json.dumps(lab.frame, allow_nan=False)
+        print(name)
+"""
+
+
+def test_each_lab_is_driven_with_every_other_package_blocked():
+    run = subprocess.run([sys.executable, "-c", DRIVE], capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    assert {"halfway", "by_hand", "updates", "side_by_side"} <= set(run.stdout.split())
