@@ -88,6 +88,9 @@ def test_the_pasvm_lab_draws_and_counts_what_the_estimator_finds(values):
         drawn = panel.marks[2].xy[np.isfinite(panel.marks[2].xy[:, 0])]
         # The true score changes sign within half a grid step of every point of the drawn curve.
         shifts = 0.085 * np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+        if not len(drawn):
+            assert not said.any()
+            continue
         signs = np.array([model.decision_function(drawn + shift) > 0 for shift in shifts])
         assert (signs.any(axis=0) & ~signs.all(axis=0)).all()
 

@@ -22,7 +22,7 @@ __all__ = ["side_by_side"]
 
 EXTRA = overlapping(common=120, rare=0, seed=1)[0]
 GRID = 45
-TOLERANCE = 1e-5  # finer than the picture and the readouts can show
+TOLERANCE = 1e-4  # finer than the picture can show
 
 
 def _draw(state: State) -> Scene:
