@@ -4,10 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.algorithms.linear import with_ones
+from coursekit.exercises import ByHand, Challenge, Code, Diagnosis, Mistake
 from coursekit.exercises.compare import numbers_of
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.lessons.least_squares import build_it
+from coursekit.lessons.least_squares.quiz import QUIZ as QUIZ
 
 
 def fit_least_squares(features: Array, y: Array) -> Array:
@@ -26,20 +29,35 @@ def _by_inverse(features: Array, y: Array) -> Array:
     return np.linalg.solve(X.T @ X, X.T @ y)
 
 
-def _judge_too_right(answer: Any) -> str | None:
+def _judge_too_right(answer: Any) -> Diagnosis | None:
     rows = numbers_of(answer, (None, 2), "The answer should be a list of rows [x, label].")
     x, y = rows.T
     if set(y) != {-1, 1}:
-        return "Use both of the labels −1 and +1, and no others."
+        if set(x) == {-1, 1}:
+            return Diagnosis("wrong-order", "In each row, x comes first and the label second.")
+        return Diagnosis("label-coding", "Use both of the labels −1 and +1, and no others.")
     if x[y < 0].max() >= x[y > 0].min() and x[y > 0].max() >= x[y < 0].min():
-        return "No single cut separates these, so any line must err. Keep the classes apart."
+        sentence = "No single cut separates these, so any line must err. Keep the classes apart."
+        return Diagnosis("not-separable", sentence)
     bias, weight = fit_least_squares(x, y)
-    if ((bias + weight * x > 0) == (y > 0)).all():
-        return (
-            f"Least squares puts the boundary at {-bias / weight:.3g} and gets them all right. "
-            "Narrow the gap, and make one class reach far away from it."
-        )
-    return None
+    if ((bias + weight * x > 0) != (y > 0)).any():
+        return None
+    sentence = (
+        "Least squares puts the boundary at {cut:.3g}, inside the gap, and gets them all right. "
+        "It errs only if one class pulls much harder than the other: narrow the gap, and make "
+        "just one class reach far away from it."
+    )
+    return Diagnosis("not-far-enough", say(sentence, cut=-bias / weight))
+
+
+def _features_and_labels(rng: np.random.Generator) -> tuple[Array, Array]:
+    features = rng.normal(size=(rng.integers(6, 11), rng.integers(1, 4))).round(1)
+    return features, rng.permutation(np.resize([-1, 1], len(features)))
+
+
+def _weights_and_rows(rng: np.random.Generator) -> tuple[Array, Array]:
+    X = with_ones(_features_and_labels(rng)[0])
+    return rng.normal(size=(X.shape[1], rng.integers(2, 6))), X
 
 
 EXERCISES = [
@@ -55,11 +73,41 @@ EXERCISES = [
             "The two equations are 3b = 1 and 2w = 2.",
         ],
         mistakes=[
-            Mistake([1, 2], "That is Xᵀy. Now solve XᵀXθ = Xᵀy."),
-            Mistake([1, 1 / 3], "The right numbers in the wrong order: the bias comes first."),
-            Mistake([2 / 3, 0.5], "That is the fit to the labels 0 and 1. Ours are −1 and +1."),
-            Mistake([0, 1], "The bias is not 0: the labels add up to 1. Keep the column of ones."),
-            Mistake([3, 4], "You multiplied by XᵀX. Solving the equations divides by it."),
+            Mistake([1, 2], "That is Xᵀy. Now solve XᵀXθ = Xᵀy.", "stopped-early"),
+            Mistake(
+                [1, 1 / 3],
+                "The right numbers in the wrong order: the bias comes first.",
+                "bias-last",
+            ),
+            Mistake(
+                [2 / 3, 0.5],
+                "That is the fit to the labels 0 and 1. Ours are −1 and +1.",
+                "label-coding",
+            ),
+            Mistake(
+                [0, 1],
+                "The bias is not 0: the labels add up to 1. Keep the column of ones.",
+                "no-bias",
+            ),
+            Mistake(
+                [3, 4], "You multiplied by XᵀX. Solving the equations divides by it.", "upside-down"
+            ),
+            Mistake(
+                [1, 1],
+                "The first equation is 3b = 1: the top left entry of XᵀX is m.",
+                "wrong-entry",
+            ),
+            Mistake(
+                [1 / 3, 2 / 3],
+                "You divided both by m. The second equation has Σx² = 2.",
+                "wrong-entry",
+            ),
+            Mistake([1 / 3, 2], "b is right. For w, divide Σxy = 2 by Σx² = 2.", "stopped-early"),
+            Mistake([1 / 3, 0], "b is right. In Σxy, the product (−1)·(−1) is +1.", "lost-sign"),
+            Mistake([3, 1], "From 3b = 1, b is one third.", "upside-down"),
+            Mistake(
+                [-1 / 3, 1], "−1/3 is where the boundary lies. The bias solves 3b = 1.", "sign"
+            ),
         ],
     ),
     Code(
@@ -71,6 +119,7 @@ EXERCISES = [
             (np.array([[0.0, 1], [1, 3], [2, 0], [4, 2], [3, 3]]), np.array([-1, -1, 1, 1, 1])),
             (np.array([[0.0, 0], [1, 0], [2, 0], [5, 0]]), np.array([-1, -1, 1, 1])),
         ],
+        draw=_features_and_labels,
         hints=[
             "`np.column_stack([np.ones(len(features)), features])` puts the ones in front.",
             "`np.linalg.lstsq(X, y)` returns four things, and θ is the first.",
@@ -79,22 +128,27 @@ EXERCISES = [
             Mistake(
                 lambda F, y: np.linalg.lstsq(F, y)[0],
                 "There is no bias, so the boundary must pass through the origin. Add the ones.",
+                "no-bias",
             ),
             Mistake(
                 lambda F, y: np.roll(fit_least_squares(F, y), -1),
                 "Your bias comes last. Put the column of ones in front.",
+                "bias-last",
             ),
             Mistake(
                 lambda F, y: fit_least_squares(F, (y + 1) / 2),
                 "You fit the labels 0 and 1, whose threshold would be ½. Keep −1 and +1.",
+                "label-coding",
             ),
             Mistake(
                 _by_inverse,
                 "Right, until a column is redundant: then XᵀX has no inverse. Use `lstsq`.",
+                "singular",
             ),
             Mistake(
                 lambda F, y: np.linalg.lstsq(np.column_stack([np.ones(len(F)), F]), y),
                 "`lstsq` returns four things. Return only the first, with `[0]`.",
+                "whole-tuple",
             ),
         ],
     ),
@@ -108,10 +162,45 @@ EXERCISES = [
             "The margins are −1, 0 and 5.",
         ],
         mistakes=[
-            Mistake([4, 1, 16], "Our loss has a factor of ½ in front."),
-            Mistake([2, 0.5, 18], "The third label is −1, so a score of −5 is a margin of +5."),
-            Mistake([2, 0.5, 0], "The third is classified correctly, but is its score −1?"),
-            Mistake([-1, 0, 5], "Those are the margins. Now compute the loss of each."),
+            Mistake([4, 1, 16], "Our loss has a factor of ½ in front.", "factor-of-two"),
+            Mistake(
+                [2, 0.5, 18],
+                "The third label is −1, so a score of −5 is a margin of +5.",
+                "score-for-margin",
+            ),
+            Mistake(
+                [2, 0.5, 0],
+                "The third is classified correctly, but is its score −1?",
+                "zero-when-right",
+            ),
+            Mistake(
+                [-1, 0, 5], "Those are the margins. Now compute the loss of each.", "stopped-early"
+            ),
+            Mistake(
+                [2, 1, 4],
+                "Those are the sizes of the residuals. Square each, and halve it.",
+                "stopped-early",
+            ),
+            Mistake(
+                [-2, -1, -4], "Those are the residuals. Square each, and halve it.", "stopped-early"
+            ),
+            Mistake(
+                [1, 0.5, 2], "The square is missing: the loss is ½(score − label)².", "square-root"
+            ),
+            Mistake(
+                [1, 0.25, 4], "Square the residual first, and halve it afterwards.", "brackets"
+            ),
+            Mistake(
+                [4, 1, 36],
+                "Subtract the label, −1 for the third, and keep the ½.",
+                "score-for-margin",
+            ),
+            Mistake([0, 0.5, 18], "You added the label to the score. Subtract it.", "sign"),
+            Mistake(
+                [0.5, 0, 12.5], "Subtract 1 from each margin before you square it.", "term-left-out"
+            ),
+            Mistake([2, 0, 8], "A score of 0 misses the label +1 by 1, so it has a loss.", "ties"),
+            Mistake(10.5, "That is their sum. Give the three losses as a list.", "wrong-form"),
         ],
     ),
     Challenge(
@@ -125,9 +214,9 @@ EXERCISES = [
             "Keep the two classes the same size, and move one point very far out on its own side.",
         ],
         mistakes=[
-            Mistake([[0, 0], [1, 1]], "labels −1 and +1"),
-            Mistake([[0, 1], [1, -1], [2, 1]], "No single cut separates"),
-            Mistake([[0, -1], [1, -1], [2, 1], [3, 1]], "boundary at 1.5"),
+            Mistake([[0, 0], [1, 1]], "labels −1 and +1", "label-coding"),
+            Mistake([[0, 1], [1, -1], [2, 1]], "No single cut separates", "not-separable"),
+            Mistake([[0, -1], [1, -1], [2, 1], [3, 1]], "boundary at 1.5", "not-far-enough"),
         ],
     ),
     Code(
@@ -138,6 +227,7 @@ EXERCISES = [
             (np.array([[0.0, 1, 0], [-1, 0, 1]]), np.array([[1.0, -3], [1, 2]])),
             (np.array([[-5.0, -1, -2], [1, -1, 0]]), np.array([[1.0, 0], [1, 9], [1, 2], [1, -4]])),
         ],
+        draw=_weights_and_rows,
         hints=[
             "`X @ W` holds all the scores. You want the position of the largest in each row.",
             "`np.argmax(scores, axis=1)` looks along each row.",
@@ -146,68 +236,27 @@ EXERCISES = [
             Mistake(
                 lambda W, X: np.argmax(X @ W, axis=0),
                 "`axis=0` finds the best example for each class. You need `axis=1`.",
+                "axis",
             ),
             Mistake(
                 lambda W, X: np.argmax(X @ W),
                 "Without `axis`, `argmax` searches the whole table for one number.",
+                "axis",
             ),
             Mistake(
                 lambda W, X: np.max(X @ W, axis=1),
                 "`max` gives the highest score. `argmax` says which class has it.",
+                "value-for-position",
             ),
-            Mistake(lambda W, X: np.argmin(X @ W, axis=1), "You pick the lowest score."),
-            Mistake(lambda W, X: predict_class(W, X) + 1, "Number the classes from 0, not 1."),
+            Mistake(
+                lambda W, X: np.argmin(X @ W, axis=1), "You pick the lowest score.", "min-for-max"
+            ),
+            Mistake(
+                lambda W, X: predict_class(W, X) + 1,
+                "Number the classes from 0, not 1.",
+                "off-by-one",
+            ),
         ],
     ),
+    *build_it.STEPS,
 ]
-
-QUIZ = Quiz(
-    [
-        Question(
-            "Some line separates the training data. Will least squares find such a line?",
-            [
-                Option("Always.", "It minimises squared residuals, which is not counting errors."),
-                Option("Not always.", "Far, correct points can tip it into errors.", right=True),
-                Option("Never.", "It often does, when the classes are compact and alike in shape."),
-            ],
-        ),
-        Question(
-            "Least squares gives an example the scores (−0.2, 0.1, 1.1). What do they tell you?",
-            [
-                Option("The fit has a bug.", "They add up to 1, and nothing more is promised."),
-                Option("The last class is 110 % likely.", "Scores are not probabilities."),
-                Option("The last class is predicted.", "It has the highest score.", right=True),
-            ],
-        ),
-        Question(
-            "Three classes lie in a row, and the middle one is masked. What would help?",
-            [
-                Option(
-                    "A different loss.",
-                    "Straight boundaries can separate the three. Lesson 04 finds them.",
-                    right=True,
-                ),
-                Option(
-                    "More examples of all three classes.",
-                    "The middle class's score would only come closer to a flat ⅓.",
-                ),
-                Option(
-                    "A more exact solver.",
-                    "We already have the exact minimum. It is the minimum of the wrong thing.",
-                ),
-            ],
-        ),
-        Question(
-            "Why call `lstsq` and not invert XᵀX?",
-            [
-                Option("It minimises a better loss.", "The loss is the same."),
-                Option("It ignores far points.", "It weighs them exactly as the formula does."),
-                Option(
-                    "It copes with redundant columns and loses fewer digits.",
-                    "XᵀX may have no inverse, and forming it magnifies rounding errors.",
-                    right=True,
-                ),
-            ],
-        ),
-    ]
-)

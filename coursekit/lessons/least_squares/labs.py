@@ -4,17 +4,19 @@ from collections.abc import Callable
 
 import numpy as np
 
+from coursekit import datasets
 from coursekit._text import say
 from coursekit._types import Array
 from coursekit.algorithms.least_squares import fit_least_squares
 from coursekit.algorithms.linear import with_ones
 from coursekit.algorithms.logistic import fit_logistic
 from coursekit.datasets.samples import three_in_a_row
+from coursekit.labs.controls import menu
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
 from coursekit.labs.yours import Compared, yours_or_ours
-from coursekit.lessons.least_squares import shared
-from coursekit.plots.marks import outlined_regions
+from coursekit.lessons.least_squares import build_it, shared
+from coursekit.plots.marks import outlined_regions, panel_around
 from coursekit.plots.motifs import (
     ROW_NAMES,
     ROW_PLANE,
@@ -23,8 +25,9 @@ from coursekit.plots.motifs import (
     on_wrong_side,
 )
 from coursekit.plots.scene import Handle, Points, Scene
+from coursekit.plots.style import number
 
-__all__ = ["far_cluster", "middle_class"]
+__all__ = ["far_cluster", "masking_test", "middle_class"]
 
 Fit = Callable[[Array, Array], Array]
 
@@ -100,3 +103,45 @@ def middle_class() -> Lab:
         )
 
     return Lab("The middle class", draw, State(handles={"centre": (0.0, 0.0)}))
+
+
+def masking_test(masked_classes: Callable[[Array, Array], list[bool]] | None = None) -> Lab:
+    """Test the penguins for a masked class. `masked_classes` may be your own function."""
+    chosen, note = yours_or_ours(masked_classes, build_it.masked_classes)
+    penguins = datasets.load("penguins")
+    axes = ["bill length (mm)", "bill depth (mm)", "flipper length (mm)", "body mass (g)"]
+    mass = penguins.X[:, 3]
+    groupings = [
+        (np.digitize(mass, np.quantile(mass, [1 / 3, 2 / 3])), ("light", "medium", "heavy")),
+        (np.unique(penguins.y, return_inverse=True)[1], ("Adelie", "Chinstrap", "Gentoo")),
+    ]
+
+    def draw(state: State) -> Scene:
+        (classes, names), (across, up) = groupings[state["classes"]], state["features"]
+        features = penguins.X[:, [across, up]]
+        compared = Compared(chosen, build_it.masked_classes)
+        masked = [name for name, yes in zip(names, compared(features, classes), strict=True) if yes]
+        verdict = "No class is masked."
+        if masked:
+            verdict = say("Masked: {classes}.", classes=", ".join(masked))
+        panel = panel_around(features, axes[across], axes[up])
+        regions = outlined_regions(panel, build_it.fit_classes(features, classes))
+        shares = zip(names, build_it.shares_found(features, classes), strict=True)
+        return Scene(
+            [panel.showing(*regions, Points(features, classes, names, size=0.6))],
+            alt=say(
+                "Three classes of penguins, over the regions that least squares gives them. "
+                "{verdict}",
+                verdict=verdict,
+            ),
+            readouts={
+                say("share found: {name}", name=name): number(share) for name, share in shares
+            },
+            message=compared.disagreement or verdict,
+        )
+
+    controls = {
+        "classes": menu("classes", {"three weights": 0, "three species": 1}),
+        "features": menu("features", {"flipper and mass": (2, 3), "bill length and depth": (0, 1)}),
+    }
+    return Lab("A test for masking", draw, controls=controls, note=note)

@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.exercises import ByHand, Challenge, Code, Diagnosis, Mistake
 from coursekit.exercises.compare import numbers_of
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.lessons.linear_separator import build_it
+from coursekit.lessons.linear_separator.quiz import QUIZ as QUIZ
 
 
 def predict(theta: Array, X: Array) -> Array:
@@ -20,30 +22,85 @@ def distance(theta: Array, x: Array) -> Any:
     return abs(theta @ x) / np.linalg.norm(theta[1:])
 
 
-def _judge_loud_line(answer: Any) -> str | None:
-    theta, x = (
-        numbers_of(answer, (3,), "The answer should be a list [b, w1, w2]."),
-        np.array([1, 3, 2]),
-    )
+def _judge_loud_line(answer: Any) -> Diagnosis | None:
+    theta = numbers_of(answer, (3,), "The answer should be a list [b, w1, w2].")
+    x = np.array([1, 3, 2])
     if not theta[1:].any():
-        return "With w = 0 every point has the same score, and there is no boundary at all."
-    if theta @ x < 100:
-        return f"The point scores {theta @ x:g}. How can you raise a score and move nothing?"
-    if distance(theta, x) >= 0.01:
-        return f"The score is high enough, but the boundary is {distance(theta, x):.3g} away."
-    return None
+        sentence = "With w = 0 every point has the same score, and there is no boundary at all."
+        return Diagnosis("no-boundary", sentence)
+    score, away = theta @ x, distance(theta, x)
+    if score >= 100 and away < 0.01:
+        return None
+    if score <= 0:
+        cause, sentence = "wrong-side", "The point scores {score:g}: it is behind your line."
+        if score == 0:
+            sentence = "The point is on your line, so it scores 0 however you scale θ."
+    elif score < 100 and away < 0.01:
+        cause = "not-scaled"
+        sentence = (
+            "The line is near enough, but the point scores only {score:g}. How can you raise a "
+            "score and move nothing?"
+        )
+    elif score < 100:
+        cause, sentence = (
+            "too-far",
+            "The point scores only {score:g}, and is {away:.3g} from the line. First bring the "
+            "line nearer, then scale θ.",
+        )
+    else:
+        cause = "too-far"
+        sentence = (
+            "The score is high enough, but the boundary is {away:.3g} away. Scaling θ does not "
+            "move it: choose b so that the line almost touches the point."
+        )
+    return Diagnosis(cause, say(sentence, score=score, away=away))
 
 
-def _judge_xor_weights(answer: Any) -> str | None:
+def _judge_xor_weights(answer: Any) -> Diagnosis | None:
     theta = numbers_of(answer, (4,), "The answer should be a list [b, w1, w2, w3].")
     if theta[3] == 0:
-        return "With w₃ = 0 this is a line in the plane again, and no line can do it."
-    for x1, x2, label in [(0, 0, -1), (0, 1, 1), (1, 0, 1), (1, 1, -1)]:
-        score = theta @ [1, x1, x2, x1 * x2]
-        if (score > 0) != (label > 0):
-            needed = "above 0" if label > 0 else "0 or less"
-            return f"The corner ({x1}, {x2}) scores {score:g}, and its score must be {needed}."
-    return None
+        sentence = "With w₃ = 0 this is a line in the plane again, and no line can do it."
+        return Diagnosis("no-new-feature", sentence)
+    corners, positive = (
+        np.array([[1, 0, 0, 0], [1, 0, 1, 0], [1, 1, 0, 0], [1, 1, 1, 1]]),
+        [False, True, True, False],
+    )
+    wrong = (corners @ theta > 0) != positive
+    if not wrong.any():
+        return None
+    if wrong.all():
+        return Diagnosis("sign", "Every corner is on the wrong side. Negate all four numbers.")
+    first = wrong.argmax()
+    cause, sentence = (
+        "corner-too-high",
+        "The corner ({x1}, {x2}) scores {score:g}, and its score must be 0 or less.",
+    )
+    if positive[first]:
+        cause, sentence = (
+            "corner-too-low",
+            "The corner ({x1}, {x2}) scores {score:g}, and its score must be above 0.",
+        )
+    sums = [
+        "Its score is b.",
+        "Its score is b + w₂.",
+        "Its score is b + w₁.",
+        "Its score is b + w₁ + w₂ + w₃.",
+    ]
+    _, x1, x2, _ = corners[first]
+    return Diagnosis(
+        cause, f"{say(sentence, x1=x1, x2=x2, score=corners[first] @ theta)} {sums[first]}"
+    )
+
+
+def _theta_and_rows(rng: np.random.Generator) -> tuple[Array, Array]:
+    X = rng.normal(size=(rng.integers(6, 10), rng.integers(2, 6))).round(1)
+    X[:, 0] = 1
+    return rng.normal(size=X.shape[1]), X
+
+
+def _theta_and_point(rng: np.random.Generator) -> tuple[Array, Array]:
+    theta, X = _theta_and_rows(rng)
+    return theta, X[0]
 
 
 EXERCISES = [
@@ -56,11 +113,43 @@ EXERCISES = [
             "The scores are 4, −3 and 0. Which of them are above 0?",
         ],
         mistakes=[
-            Mistake([4, -3, 0], "Those are the scores. Turn each into a label, −1 or +1."),
-            Mistake([1, -1, 1], "The last point scores exactly 0. Which class gets the ties?"),
-            Mistake([1, -1, 0], "There is no class 0: a score of exactly 0 predicts −1."),
-            Mistake([1, 0, 0], "The sides are right, but here the labels are −1 and +1."),
-            Mistake([-1, -1, -1], "Did you forget the bias? Every score starts from b = 2."),
+            Mistake(
+                [4, -3, 0],
+                "Those are the scores. Turn each into a label, −1 or +1.",
+                "scores-for-labels",
+            ),
+            Mistake(
+                [1, -1, 1], "The last point scores exactly 0. Which class gets the ties?", "ties"
+            ),
+            Mistake([1, -1, 0], "There is no class 0: a score of exactly 0 predicts −1.", "ties"),
+            Mistake(
+                [1, 0, 0], "The sides are right, but here the labels are −1 and +1.", "label-coding"
+            ),
+            Mistake(
+                [-1, -1, -1],
+                "Work out the first score again: it starts from the bias, 2, and −3·(−1) is +3.",
+                "wrong-scores",
+            ),
+            Mistake(
+                [1, 1, 1], "The last weight is −3, so a large x₂ lowers the score.", "lost-sign"
+            ),
+            Mistake(
+                [1, 0, 1],
+                "The labels are −1 and +1, and a score of exactly 0 predicts −1.",
+                "label-coding",
+            ),
+            Mistake([-1, 1, 1], "The sides are swapped: a positive score is +1.", "sign"),
+            Mistake(
+                [-1, 1, -1],
+                "Check each score, 2 + x₁ − 3x₂: the bias comes first in θ, and a positive score "
+                "is +1.",
+                "wrong-scores",
+            ),
+            Mistake(
+                [2, -5, -2],
+                "Those are scores without the bias. Add b = 2, then take labels.",
+                "no-bias",
+            ),
         ],
     ),
     Code(
@@ -72,25 +161,41 @@ EXERCISES = [
             (np.array([-4.0, 1, 2]), np.array([[1.0, 2, 1], [1, 0, 0], [1, 5, 0], [1, 0, 3]])),
             (np.array([0.5, -1, 0, 2]), np.array([[1.0, 0, 7, 0], [1, 3, 1, 1], [1, 1, 0, 0.3]])),
         ],
+        draw=_theta_and_rows,
         hints=[
             "`X @ theta` gives all the scores at once.",
             "`np.where(condition, a, b)` gives a where the condition holds, and b elsewhere.",
         ],
         mistakes=[
-            Mistake(lambda t, X: X @ t, "You return the scores. Turn them into labels."),
+            Mistake(
+                lambda t, X: X @ t,
+                "You return the scores. Turn them into labels.",
+                "scores-for-labels",
+            ),
             Mistake(
                 lambda t, X: np.sign(X @ t),
                 "`np.sign` gives 0 on the boundary, and 0 is not a class. Ties go to −1.",
+                "ties",
             ),
             Mistake(
                 lambda t, X: np.where(X @ t >= 0, 1, -1),
                 "A score of exactly 0 predicts −1, so test `>` and not `>=`.",
+                "ties",
             ),
-            Mistake(lambda t, X: X @ t > 0, "You return 0/1 or False/True. We want −1 and +1."),
-            Mistake(lambda t, X: -predict(t, X), "The sides are swapped: a positive score is +1."),
+            Mistake(
+                lambda t, X: X @ t > 0,
+                "You return 0/1 or False/True. We want −1 and +1.",
+                "label-coding",
+            ),
+            Mistake(
+                lambda t, X: -predict(t, X),
+                "The sides are swapped: a positive score is +1.",
+                "sign",
+            ),
             Mistake(
                 lambda t, X: predict(t[1:], X[:, 1:]),
                 "You left out the bias. Use all of `theta` and every column of X.",
+                "no-bias",
             ),
         ],
     ),
@@ -103,27 +208,56 @@ EXERCISES = [
             (np.array([-5.0, 3, 4]), np.array([1.0, 0, 0])),
             (np.array([2.0, 1, -2, 2]), np.array([1.0, 0.5, 3, -1])),
         ],
+        draw=_theta_and_point,
         hints=[
             "w is θ without its first entry: `theta[1:]`.",
             "Divide `abs(theta @ x)` by the length of w, `np.linalg.norm(theta[1:])`.",
         ],
         mistakes=[
-            Mistake(lambda t, x: abs(t @ x), "That is the size of the score. Divide it by ‖w‖."),
+            Mistake(
+                lambda t, x: abs(t @ x),
+                "That is the size of the score. Divide it by ‖w‖.",
+                "score-for-distance",
+            ),
             Mistake(
                 lambda t, x: abs(t @ x) / np.linalg.norm(t),
                 "You divide by ‖θ‖. The bias is not a direction: use ‖w‖, without `theta[0]`.",
+                "bias-in-norm",
             ),
             Mistake(
                 lambda t, x: t @ x / np.linalg.norm(t[1:]),
                 "Points behind the boundary get a negative value. Take the absolute value.",
+                "absolute-value",
             ),
             Mistake(
                 lambda t, x: abs(t @ x) / (t[1:] @ t[1:]),
                 "You divide by ‖w‖², so the square root is missing.",
+                "square-root",
             ),
             Mistake(
                 lambda t, x: abs(t[1:] @ x[1:]) / np.linalg.norm(t[1:]),
                 "The bias belongs in the score, though not in ‖w‖.",
+                "no-bias",
+            ),
+            Mistake(
+                lambda t, x: abs(t @ x) / np.linalg.norm(x[1:]),
+                "You divide by the length of x. Divide by that of w.",
+                "wrong-name",
+            ),
+            Mistake(
+                lambda t, x: abs(t @ x) / np.linalg.norm(t[:-1]),
+                "The bias is the first entry of θ, so w is `theta[1:]`.",
+                "bias-last",
+            ),
+            Mistake(
+                lambda t, x: t @ x / np.linalg.norm(t),
+                "Take the absolute value, and divide by ‖w‖, without `theta[0]`.",
+                "bias-in-norm",
+            ),
+            Mistake(
+                lambda t, x: abs(t @ x) / np.abs(t[1:]).sum(),
+                "‖w‖ is the root of the sum of squares, not the sum of sizes.",
+                "wrong-norm",
             ),
         ],
     ),
@@ -138,9 +272,9 @@ EXERCISES = [
             "The line x₁ = 2.999 has θ = (−2.999, 1, 0), and gives the point the score 0.001.",
         ],
         mistakes=[
-            Mistake([100, 0, 0], "no boundary at all"),
-            Mistake([-2.999, 1, 0], "raise a score"),
-            Mistake([-400, 100, 200], "the boundary is 1.34 away"),
+            Mistake([100, 0, 0], "no boundary at all", "no-boundary"),
+            Mistake([-2.999, 1, 0], "raise a score", "not-scaled"),
+            Mistake([-400, 100, 200], "the boundary is 1.34 away", "too-far"),
         ],
     ),
     Challenge(
@@ -154,54 +288,10 @@ EXERCISES = [
             "Start from OR, θ = (−0.5, 1, 1). Then choose w₃ to push (1, 1) below 0.",
         ],
         mistakes=[
-            Mistake([-0.5, 1, 1, 0], "a line in the plane again"),
-            Mistake([-0.5, 1, 1, -1], "The corner (1, 1) scores 0.5"),
-            Mistake([-1, 1, 1, -2], "must be above 0"),
+            Mistake([-0.5, 1, 1, 0], "a line in the plane again", "no-new-feature"),
+            Mistake([-0.5, 1, 1, -1], "The corner (1, 1) scores 0.5", "corner-too-high"),
+            Mistake([-1, 1, 1, -2], "must be above 0", "corner-too-low"),
         ],
     ),
+    *build_it.STEPS,
 ]
-
-QUIZ = Quiz(
-    [
-        Question(
-            "You change the bias b and nothing else. What does the boundary do?",
-            [
-                Option("It turns.", "Its direction is set by w, which has not changed."),
-                Option("It slides, and stays parallel.", "The normal w is the same.", right=True),
-                Option("Nothing.", "Every score changes by the same amount, so the zeros move."),
-            ],
-        ),
-        Question(
-            "You replace θ by −θ. What changes?",
-            [
-                Option("Nothing.", "That holds for a positive factor, which keeps every sign."),
-                Option(
-                    "The boundary is mirrored in the origin.",
-                    "The points that scored 0 still score 0, so the boundary stays.",
-                ),
-                Option(
-                    "The two sides swap their classes.",
-                    "Every score changes sign, about the same boundary.",
-                    right=True,
-                ),
-            ],
-        ),
-        Question(
-            "One model gives a bird the score 50, another gives it 2. Whose boundary is further?",
-            [
-                Option("The first model's.", "Its w may simply be longer."),
-                Option("The second model's.", "It could be, but the scores do not say so."),
-                Option("You cannot tell.", "You need each model's ‖w‖ too.", right=True),
-            ],
-        ),
-        Question(
-            "A linear classifier was trained on a million examples with 20 features. How many "
-            "numbers must you keep in order to predict?",
-            [
-                Option("21", "Twenty weights and the bias.", right=True),
-                Option("20", "That leaves out the bias."),
-                Option("Twenty million", "The examples are needed only for training."),
-            ],
-        ),
-    ]
-)

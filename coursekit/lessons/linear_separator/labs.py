@@ -11,18 +11,21 @@ from coursekit.labs.controls import ladder, switch
 from coursekit.labs.lab import CannotDraw, Lab
 from coursekit.labs.state import State
 from coursekit.labs.yours import Compared, yours_or_ours
+from coursekit.lessons.linear_separator import build_it
 from coursekit.lessons.linear_separator.shared import BILLS, CORNERS, foot_of
 from coursekit.plots.motifs import (
     PENGUINS,
     SIGNS,
     data_space,
+    missing_boundary,
     on_wrong_side,
     sides,
 )
 from coursekit.plots.scene import Arrows, Dots, Handle, Line, Mark, Panel, Scene
 from coursekit.plots.style import number, vector
+from coursekit.student_code import call_for_array
 
-__all__ = ["by_hand", "four_corners"]
+__all__ = ["by_hand", "four_corners", "search"]
 
 Distance = Callable[[Array, Array], float]
 
@@ -93,3 +96,50 @@ def four_corners() -> Lab:
     start = State(CORNERS, np.array([0, 1, 1, 0]), SIGNS, pins, selected=3)
     controls = {"swap": switch("negate θ")}
     return Lab("Four corners", lambda s: _draw(s, panel, _our_distance), start, controls)
+
+
+def search(best_line: Callable[[Array, Array, int], Array] | None = None) -> Lab:
+    """The best line that a search finds between two species. `best_line` may be your own."""
+    chosen, note = yours_or_ours(best_line, build_it.best_line)
+
+    def draw(state: State) -> Scene:
+        arguments = state.X, state.signs, state["angles"]
+        theta, fewest = call_for_array(chosen, *arguments, shape=(3,)), len(state.X)
+        if chosen is not build_it.best_line:
+            fewest = build_it.count_errors(build_it.best_line(*arguments), state.X, state.signs)
+        wrong, message = (
+            on_wrong_side(state.X, state.classes, theta),
+            missing_boundary(BILLS, theta),
+        )
+        if wrong.sum() > fewest:
+            sentence = (
+                "Your best_line disagrees with the course's, whose line makes {count} errors. Run "
+                "the check in its exercise to find the cause."
+            )
+            message = say(sentence, count=fewest)
+        marks: list[Mark] = [
+            *sides(BILLS, theta),
+            state.points(0.8),
+            Dots(state.X[wrong], size=0.8, ring=True, label="error"),
+        ]
+        errors = say("{part} of {whole}", part=wrong.sum(), whole=len(wrong))
+        return Scene(
+            [BILLS.showing(*marks)],
+            alt=say(
+                "Adelie and Chinstrap penguins, and the best line that the search found. Its "
+                "errors: {errors}.",
+                errors=errors,
+            ),
+            readouts={
+                "θ": vector(theta),
+                "errors": errors,
+                "lines tried, at most": str(state["angles"] * (len(wrong) + 1)),
+            },
+            message=message,
+        )
+
+    penguins = datasets.load("penguins")
+    rows = np.flatnonzero(penguins.y != "Gentoo")[::3]
+    start = State(penguins.X[rows, :2], penguins.y[rows] == "Chinstrap", ("Adelie", "Chinstrap"))
+    controls = {"angles": ladder("angles tried", [1, 2, 3, 4, 8, 16, 32], 4)}
+    return Lab("The best line, by search", draw, start, controls, note=note)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from coursekit._types import Array
-from coursekit.exercises.kinds import ByHand, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.exercises import ByHand, Code, Mistake, Option, Question, Quiz
 
 
 def length(v: Array) -> float:
@@ -22,9 +21,21 @@ EXERCISES = [
             "The products are 1·4, 2·0 and 3·(−2).",
         ],
         mistakes=[
-            Mistake([4, 0, -6], "Those are the three products. Now add them up."),
-            Mistake(10, "Keep the minus sign: the last product is 3·(−2)."),
-            Mistake(8, "You added all six numbers. Multiply them in pairs first."),
+            Mistake([4, 0, -6], "Those are the three products. Now add them up.", "not-added-up"),
+            Mistake(10, "Keep the minus sign: the last product is 3·(−2).", "lost-sign"),
+            Mistake(
+                8, "You added all six numbers. Multiply them in pairs first.", "wrong-operator"
+            ),
+            Mistake(0, "Did you take 2·0 for 2? A product with 0 is 0.", "product-with-zero"),
+            Mistake(
+                12,
+                "Did you add each vector up first? Multiply in pairs, and then add.",
+                "wrong-order",
+            ),
+            Mistake(4, "The last product, 3·(−2), is missing.", "term-left-out"),
+            Mistake(
+                [5, 2, 1], "You added in pairs. Multiply in pairs, and then add.", "wrong-operator"
+            ),
         ],
     ),
     Code(
@@ -35,15 +46,29 @@ EXERCISES = [
         draw=lambda rng: (rng.normal(size=rng.integers(2, 7)).round(2),),
         hints=["`v @ v` is the sum of the squares.", "Return its square root, with `np.sqrt`."],
         mistakes=[
-            Mistake(lambda v: v @ v, "That is the squared length. Take its square root."),
-            Mistake(len, "`len` counts the entries. We want the length of the arrow."),
+            Mistake(
+                lambda v: v @ v, "That is the squared length. Take its square root.", "square-root"
+            ),
+            Mistake(
+                len, "`len` counts the entries. We want the length of the arrow.", "len-for-length"
+            ),
             Mistake(
                 lambda v: np.sqrt(v * v),
                 "`*` multiplies entry by entry and adds nothing up. Use `@`.",
+                "not-added-up",
             ),
             Mistake(
                 lambda v: np.hypot(v[0], v[1]),
                 "That works for two entries only. Use all of `v`, however long it is.",
+                "fixed-size",
+            ),
+            Mistake(
+                lambda v: np.abs(v).sum(),
+                "You add the sizes. Square, add, and then take the root.",
+                "wrong-norm",
+            ),
+            Mistake(
+                lambda v: np.sqrt(v.sum()), "Square the entries before you add them.", "square-root"
             ),
         ],
     ),
