@@ -9,7 +9,6 @@ import pytest
 from coursekit import exercises
 from coursekit.exercises.catalogue import lesson_modules
 from coursekit.lessons import lesson_paths, lessons_folder
-from coursekit.publish.execute import WIDGET
 
 PATHS = lesson_paths()
 
@@ -84,7 +83,9 @@ def test_the_notes_add_up_to_the_stated_time(cells):
 
 def test_every_picture_has_alt_text_and_every_lab_a_picture(cells):
     pictures = [output for output in outputs(cells) if "image/png" in output.get("data", {})]
-    labs = [output for output in outputs(cells) if WIDGET in output.get("data", {})]
+    labs = [
+        o for o in outputs(cells) if o.get("data", {}).get("text/plain", "").startswith("Lab: ")
+    ]
     assert labs and all(lab in pictures for lab in labs)
     for picture in pictures:
         assert len(picture.metadata["image/png"]["alt"].split()) >= 10

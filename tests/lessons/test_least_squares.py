@@ -31,4 +31,4 @@ def test_medium_birds_are_masked_and_chinstraps_only_overlap():
     assert lab.scene.message == "Masked: medium."
     lab.controls["classes"].value = 1
     assert lab.scene.message == "No class is masked."
-    assert float(lab.scene.readouts["share found: Chinstrap"]) < 0.1
+    assert float(lab.scene.readouts["Chinstrap found"]) < 0.1

@@ -134,14 +134,12 @@ def masking_test(masked_classes: Callable[[Array, Array], list[bool]] | None = N
                 "{verdict}",
                 verdict=verdict,
             ),
-            readouts={
-                say("share found: {name}", name=name): number(share) for name, share in shares
-            },
+            readouts={say("{name} found", name=name): number(share) for name, share in shares},
             message=compared.disagreement or verdict,
         )
 
     controls = {
-        "classes": menu("classes", {"three weights": 0, "three species": 1}),
+        "classes": menu("classes", {"three sizes": 0, "three species": 1}),
         "features": menu("features", {"flipper and mass": (2, 3), "bill length and depth": (0, 1)}),
     }
     return Lab("A test for masking", draw, controls=controls, note=note)
