@@ -19,6 +19,9 @@ def slides(browser, tmp_path_factory):
     pytest.importorskip("jupyterlab_rise")
     home = tmp_path_factory.mktemp("teacher")
     with jupyter_lab(home, ("coursekit", "teach")) as url:
+        # As in a working copy from the first release, whose rise.css sets no background.
+        look = home / "my-teaching" / "rise.css"
+        look.write_bytes(look.read_bytes().replace(b"{ background: #fff; }", b"{}"))
         page, complaints = watched_page(browser, url("").partition("?")[0])
         page.set_default_timeout(120_000)
         # Not the slides' own size, so that the mouse has to allow for the scaling.
