@@ -16,7 +16,7 @@ class Control:
     values: tuple[Any, ...]
     texts: tuple[str, ...] = ()  # a menu's entries
     between: bool = False  # whether code may set a value that lies between two steps
-    watchers: list[Callable[[], None]] = field(default_factory=list, repr=False)
+    watchers: set[Callable[[], None]] = field(default_factory=set, repr=False)
 
     def __post_init__(self) -> None:
         if not self.values:

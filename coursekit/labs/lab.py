@@ -54,7 +54,7 @@ class Lab:
             if not isinstance(control, Control):
                 sentence = "Make the control “{name}” with slider, ladder, menu or switch."
                 raise TypeError(say(sentence, name=name))
-            control.watchers.append(self._on_control)
+            control.watchers.add(self._on_control)
         self.start = self.state = replace(start or State(), values=self._values())
         self.scene = Scene([panel_around(self.start.X if len(self.start.X) else np.eye(2))], title)
         self.problem: Exception | None = None
@@ -91,7 +91,7 @@ class Lab:
     def close(self) -> None:
         """Release the lab's widget and its hold on the controls."""
         for control in self.controls.values():
-            control.watchers = [call for call in control.watchers if call != self._on_control]
+            control.watchers.discard(self._on_control)
         if self._widget is not None:
             self._widget.release()
             self._widget = None
@@ -171,6 +171,8 @@ class Lab:
         from coursekit.labs.widget import LabWidget
         from coursekit.plots.render import render
 
+        for control in self.controls.values():
+            control.watchers.add(self._on_control)  # again, if the lab was closed
         self._widget = self._widget or LabWidget(self)
         live, _ = self._widget._repr_mimebundle_(**options) or ({}, {})
         # Wherever no kernel is running (GitHub, exports), the picture stands in for the widget.

@@ -53,6 +53,7 @@ def lab(student):
     if not student.page.locator(".ck-lab").count():
         run_all(student.page)
     lab = LabDriver(student.page.locator(".ck-lab").first)
+    lab.press("Move")  # at the left edge, where JupyterLab has an overlay of its own
     lab.press("Start over")
     return lab
 

@@ -136,7 +136,7 @@ def test_a_menu_goes_by_place_so_its_value_may_be_none():
     assert drawn == [{"batch": 4, "on": False}, {"batch": None, "on": True}, drawn[0]]
 
 
-def test_assigning_to_a_control_redraws_until_the_lab_is_closed():
+def test_assigning_to_a_control_redraws_except_while_the_lab_is_closed():
     lab, drawn = echo(rate=labs.slider("rate", 0, 0.6, 0, 0.05), n=labs.slider("n", 1, 9, 4, 2))
     assert lab.controls["rate"].values == tuple(i / 20 for i in range(13))
     lab.controls["rate"].value = 0.33
@@ -145,6 +145,9 @@ def test_assigning_to_a_control_redraws_until_the_lab_is_closed():
     lab.close()
     lab.controls["n"].value = 1
     assert drawn[1:] == [{"rate": 0.33, "n": 4}, {"rate": 0.33, "n": 9}]
+    lab._repr_mimebundle_()
+    lab.controls["n"].value = 3
+    assert drawn[-1]["n"] == 3
 
 
 @pytest.mark.parametrize(

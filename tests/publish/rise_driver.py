@@ -40,9 +40,15 @@ def present_in_full_screen(page, url, name):
 
 def go_to(page, index):
     """Show a slide, counted from 0, with all its fragments."""
-    page.evaluate("(index) => { location.hash = `#/${index}/0/999` }", index)
+    # Asked again until it shows, since RISE may write the last slide's address over ours.
+    page.wait_for_function(
+        """(index) => document.querySelector(`#slide-${index}-0.present`) && window.asked == index
+            || void (window.asked = index, location.hash = `#/${index}/0/999`)""",
+        arg=index,
+        polling=100,
+    )
+    page.evaluate("window.asked = null")
     slide = page.locator(f"#slide-{index}-0.present")
-    slide.wait_for()
     page.wait_for_timeout(250)  # a lab paints once it has a size
     return slide
 
