@@ -22,7 +22,8 @@ class QuickConnection(ZMQChannelsWebsocketConnection):
 
     def handle_outgoing_message(self, stream: str, outgoing_msg: list[Any]) -> None:
         pass_on = super().handle_outgoing_message
-        _, (_, header, cause, _, content, *_) = self.session.feed_identities(outgoing_msg)
+        parts: list[Any] = self.session.feed_identities(outgoing_msg)[1]
+        _, header, cause, _, content, *_ = parts
         if b'"status"' in header and b'"comm_msg"' in cause:
             if self._held:
                 self._held.cancel()
