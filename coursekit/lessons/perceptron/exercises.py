@@ -1,14 +1,16 @@
-"""The exercises and the quiz of lesson 03."""
+"""The exercises of lesson 03."""
 
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linprog
 
 from coursekit._types import Array
-from coursekit.exercises.compare import numbers_of
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.exercises import ByHand, Code, Mistake
+from coursekit.lessons.perceptron.build_it import STEPS
+from coursekit.lessons.perceptron.challenge import NEVER_STOPS
+from coursekit.lessons.perceptron.quiz import QUIZ
+
+__all__ = ["EXERCISES", "QUIZ"]
 
 
 def perceptron_step(theta: Array, x: Array, y: int, alpha: float) -> Array:
@@ -28,30 +30,23 @@ def multiclass_step(W: Array, x: Array, label: int, alpha: float) -> Array:
     return W
 
 
-def _columns_moved(W: Array, x: Array, up: Any, down: Any, label: int) -> Array:
-    """On a mistake, W with x added to the columns `up` and taken from the columns `down`."""
-    signs = np.zeros(W.shape[1])
-    signs[down], signs[up] = -1, 1
-    return W + np.outer(x, signs) * (np.argmax(x @ W) != label)
+def _draw_step(rng: np.random.Generator) -> tuple[Any, ...]:
+    """Quarters add up exactly, so rounding cannot decide whether a score is 0."""
+    theta, x = rng.integers(-9, 10, (2, rng.integers(2, 7))) / 4
+    return theta, np.r_[1, x[1:]], int(rng.choice([-1, 1])), rng.integers(1, 30) / 10
 
 
-def _judge_endless_data(answer: Any) -> str | None:
-    rows = numbers_of(answer, (None, 3), "The answer should be a list of rows [x1, x2, label].")
-    points, y = rows[:, :2], rows[:, 2]
-    if not np.isin(y, (-1, 1)).all():
-        return "The perceptron here takes the labels −1 and +1: check the last number of each row."
-    if len(set(y)) == 1:
-        return "With one class only, the bias alone gets everything right. Use both labels."
-    if len(np.unique(points, axis=0)) < len(points):
-        return "Two of your points are in the same place. Keep them all apart."
-    points = (points - points.mean(axis=0)) / np.ptp(points, axis=0).max()
-    margins = y[:, None] * np.column_stack([np.ones(len(y)), points])
-    if linprog(np.zeros(3), A_ub=-margins, b_ub=-np.ones(len(y)), bounds=(None, None)).success:
-        return "A line separates these points, so by the theorem the perceptron does stop."
-    if len(y) > 3:
-        return "The perceptron never stops on these, true. But three points are enough."
-    return None
+def _draw_classes(rng: np.random.Generator) -> tuple[Any, ...]:
+    """No two scores tie, so every rule for ties passes."""
+    rows, k = rng.choice(np.arange(2, 7), 2, replace=False)
+    while True:
+        W, x = rng.normal(size=(rows, k)).round(1), np.r_[1, rng.normal(size=rows - 1).round(1)]
+        if np.diff(np.sort(x @ W)).min() > 1e-6:
+            return W, x, int(rng.integers(k)), rng.integers(1, 30) / 10
 
+
+_TEST, _STEP = "y * (theta @ x) <= 0", "alpha * y * x"
+_RAISE, _LOWER = "W[:, label] += alpha * x", "W[:, predicted] -= alpha * x"
 
 EXERCISES = [
     ByHand(
@@ -65,12 +60,81 @@ EXERCISES = [
             "The second example is x = (1, −1, 2). It scores 1 and its label is −1: subtract it.",
         ],
         mistakes=[
-            Mistake([0, 0, 0], "θ never moved. A score of exactly 0 counts as a mistake."),
-            Mistake([0, -3, 1], "Every sign is flipped. The update adds αyx."),
-            Mistake([1, 4, 0], "You updated on the third example too, but it was already right."),
-            Mistake([1, 2, 1], "That is θ after the first example. The second is a mistake too."),
-            Mistake([2, 1, 3], "You added the second example. Its label is −1, so subtract it."),
-            Mistake([3, -1], "The bias is missing. Each x starts with a 1, and θ with b."),
+            Mistake([0, 0, 0], "θ never moved. A score of exactly 0 counts as a mistake.", "ties"),
+            Mistake([0, -3, 1], "Every sign is flipped. The update adds αyx.", "sign"),
+            Mistake(
+                [-1, -4, 0],
+                "You subtract on a mistake, so every example stays wrong. The update adds αyx.",
+                "sign",
+            ),
+            Mistake(
+                [1, 4, 0],
+                "You updated on the third example too, but it was already right.",
+                "always-updates",
+            ),
+            Mistake(
+                [1, 2, 1],
+                "That is θ after the first example. The second is a mistake too: it scores +1, "
+                "and its label is −1.",
+                "stopped-early",
+            ),
+            Mistake(
+                [2, 1, 3],
+                "You added the second example. Its label is −1, so subtract it.",
+                "missing-label",
+            ),
+            Mistake(
+                [3, 2, 4],
+                "You added all three examples. Update only on a mistake, and multiply x by its "
+                "label.",
+                "missing-label",
+            ),
+            Mistake(
+                [3, -1],
+                "The bias is missing. Each x starts with a 1, and θ with b.",
+                "missing-bias",
+            ),
+            Mistake(
+                [0, 4, 0],
+                "You updated on the third example, which was already right, and your bias did not "
+                "follow.",
+                "always-updates",
+            ),
+            *(
+                Mistake(
+                    [b, 3, -1],
+                    "The weights are right. The bias changes by y at each mistake: first by +1, "
+                    "then by −1.",
+                    "bias-update",
+                )
+                for b in (1, 2, -1)
+            ),
+            Mistake(
+                [0, 1, -1],
+                "Subtracting x₁ = −1 adds 1: the first weight becomes 2 − (−1).",
+                "double-minus",
+            ),
+            Mistake(
+                [3, -1, 0],
+                "The numbers are right, but the bias comes first: [b, w1, w2].",
+                "wrong-order",
+            ),
+            Mistake(
+                [0, 6, -2],
+                "That is twice θ. With labels ±1 the step is yx, and not (y − prediction)·x.",
+                "factor-of-two",
+            ),
+            Mistake(
+                [-1, 4, -3],
+                "You subtracted the second example twice. With labels ±1 the step is yx, once for "
+                "each visit.",
+                "factor-of-two",
+            ),
+            Mistake(
+                [0, 2, -1],
+                "You skipped the first example. Its score is exactly 0, which counts as a mistake.",
+                "ties",
+            ),
         ],
     ),
     Code(
@@ -87,6 +151,7 @@ EXERCISES = [
             (np.array([0.2, 0.1, -0.3, 0.1]), np.array([1.0, -2, -1, 0.5]), 1, 0.1),
             (np.array([0.2, 0.1, -0.3, 0.1]), np.array([1.0, -2, -1, 0.5]), -1, 0.1),
         ],
+        draw=_draw_step,
         hints=[
             "There are two cases: the example is a mistake, or it is not. Return θ in both.",
             "The score is `theta @ x`, and a mistake is `y * score <= 0`.",
@@ -94,84 +159,104 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                lambda t, x, y, a: t + a * y * x * (y * (t @ x) < 0),
+                {"<= 0": "< 0"},
                 "When the score is exactly 0 your function changes nothing. Is that a mistake?",
+                "ties",
+            ),
+            *(
+                Mistake(
+                    {_TEST: test},
+                    "You compare the prediction with y, so a score of 0 passes for one label. A "
+                    "point on the boundary is a mistake for either label: test `y * score`.",
+                    "ties",
+                )
+                for test in (
+                    "(1 if theta @ x > 0 else -1) != y",
+                    "(1 if theta @ x >= 0 else -1) != y",
+                )
             ),
             Mistake(
-                lambda t, x, y, a: t + a * y * x * ((1 if t @ x > 0 else -1) != y),
-                "You compare the prediction with y, so a score of 0 passes for the label −1. A "
-                "point on the boundary is a mistake for either label: test `y * score`.",
-            ),
-            Mistake(
-                lambda t, x, y, a: t - a * y * x * (y * (t @ x) <= 0),
+                {"theta + alpha": "theta - alpha"},
                 "Your step goes uphill. The gradient is −yx, so subtracting it adds αyx.",
+                "sign",
             ),
             Mistake(
-                lambda t, x, y, a: t + a * y * x,
+                {_TEST: "True"},
                 "You update on every example. One that is already right should leave θ alone.",
+                "always-updates",
             ),
             Mistake(
-                lambda t, x, y, a: t + a * x * (y * (t @ x) <= 0),
+                {_STEP: "alpha * x"},
                 "The label is missing from your step: a mistake with y = −1 must subtract x.",
+                "missing-label",
             ),
             Mistake(
-                lambda t, x, y, a: t + y * x * (y * (t @ x) <= 0),
-                "Your step ignores the learning rate `alpha`.",
+                {_STEP: "y * x"}, "Your step ignores the learning rate `alpha`.", "unused-argument"
             ),
             Mistake(
-                lambda t, x, y, a: t + a * y * x * (t @ x <= 0),
-                "You test the score alone. Whether it is a mistake depends on the label too.",
+                {_STEP: "alpha * y"},
+                "Your step adds the same number to every weight. Multiply it by `x`.",
+                "missing-factor",
             ),
             Mistake(
-                lambda t, x, y, a: t + a * (y - (t @ x > 0)) * x,
+                {"theta + alpha": "alpha"},
+                "You return the step alone. Add it to θ.",
+                "step-for-theta",
+            ),
+            *(
+                Mistake(
+                    {_TEST: test},
+                    "You test the score alone. Whether it is a mistake depends on the label too.",
+                    "score-for-margin",
+                )
+                for test in ("theta @ x <= 0", "theta @ x < 0")
+            ),
+            Mistake(
+                {_TEST: "theta @ x != y"},
+                "You ask the score to equal the label. It needs only the same sign.",
+                "score-for-label",
+            ),
+            *(
+                Mistake(
+                    {"<= 0": test},
+                    "You update until the margin reaches 1. The perceptron is content with any "
+                    "margin above 0.",
+                    "margin-of-one",
+                )
+                for test in ("< 1", "<= 1")
+            ),
+            Mistake(
+                {_TEST: "True", _STEP: "alpha * (y - (theta @ x > 0)) * x"},
                 "That is the rule for labels 0 and 1. Here y is −1 or +1.",
+                "assumed-labels",
+            ),
+            *(
+                Mistake(
+                    {_TEST: "True", _STEP: f"alpha * (y - {said}) * x"},
+                    "With labels ±1, y minus the prediction is ±2 on a mistake, so your step is "
+                    "too long. Test the margin, and add αyx.",
+                    "factor-of-two",
+                )
+                for said in (
+                    "np.sign(theta @ x)",
+                    "(1 if theta @ x > 0 else -1)",
+                    "(1 if theta @ x >= 0 else -1)",
+                )
             ),
             Mistake(
-                lambda t, x, y, a: t + a * y * np.r_[0, x[1:]] * (y * (t @ x) <= 0),
+                {_TEST: "True", _STEP: "alpha * (y - theta @ x) * x"},
+                "That is a step on the squared loss. The perceptron's step is αyx, and only on a "
+                "mistake.",
+                "other-loss",
+            ),
+            Mistake(
+                {_STEP: "alpha * y * np.r_[0, x[1:]]"},
                 "Your bias never moves. It is `theta[0]`, and is updated like the other weights.",
+                "missing-bias",
             ),
         ],
     ),
-    Challenge(
-        name="never_stops",
-        solution=[[0, 0, 1], [1, 0, -1], [2, 0, 1]],
-        judge=_judge_endless_data,
-        explanation="Along a straight line the score only rises, only falls or stays level, so it "
-        "cannot be negative between two positives, or positive between two negatives.",
-        hints=[
-            "By the theorem, you need points that no line separates.",
-            "If the three points form a triangle, a line can cut off any corner. What is left?",
-            "Put all three on one straight line, and think about the label of the middle one.",
-        ],
-        mistakes=[
-            Mistake([[0, 0, 1], [1, 0, -1], [0, 1, 1]], "A line separates"),
-            Mistake([[0, 0, 1], [1, 0, 0], [2, 0, 1]], "labels −1 and +1"),
-            Mistake([[0, 0, 1], [1, 0, 1], [2, 0, 1]], "Use both labels"),
-            Mistake([[0, 0, 1], [0, 0, -1], [2, 0, 1]], "same place"),
-            Mistake([[0, 0, 1], [1, 1, 1], [0, 1, -1], [1, 0, -1]], "three points are enough"),
-        ],
-    ),
-    ByHand(
-        name="largest_alpha",
-        solution=0.1,
-        tolerance=1e-3,
-        explanation="XᵀX = [[4, 0], [0, 20]], so L = 20 and the limit is 2/20. The feature with "
-        "the largest values sets the limit for all the weights.",
-        hints=[
-            "Write X with its column of ones, then work out the 2 × 2 matrix XᵀX.",
-            "The x values add up to 0, so XᵀX is diagonal, with its eigenvalues on the diagonal.",
-            "They are 4 and 9 + 1 + 1 + 9. Use the larger as L.",
-        ],
-        mistakes=[
-            Mistake(
-                0.5, "That uses the smaller eigenvalue. The steepest direction diverges first."
-            ),
-            Mistake(0.05, "That is 1/L, where the steps begin to overshoot. They still shrink."),
-            Mistake(20, "That is L itself. A steeper bowl needs a smaller step."),
-            Mistake(0.4, "That would be right for the mean loss. Ours is a sum."),
-            Mistake(0.25, "Square the x values before you add them: the entry of XᵀX is Σx²."),
-        ],
-    ),
+    NEVER_STOPS,
     Code(
         name="multiclass_step",
         solution=multiclass_step,
@@ -183,6 +268,7 @@ EXERCISES = [
             (np.array([[1.0, 0, -6], [-2, 2, 4], [0, 3, -5]]), np.array([1, 1.1, -2]), 1, 0.5),
             (np.array([[1.0, 0, 2, -1], [-2, 2, 1, 0]]), np.array([1.0, -3]), 3, 0.1),
         ],
+        draw=_draw_classes,
         hints=[
             "`x @ W` holds the k scores, and `np.argmax` gives the position of the highest.",
             "Class c is the column `W[:, c]`. Work on `W.copy()`, so that the caller keeps W.",
@@ -190,101 +276,60 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                lambda W, x, c, a: _columns_moved(W, a * x, c, [], c),
+                {_LOWER: "pass"},
                 "You raise the true class, but forget to lower the class that wrongly won.",
+                "one-side-only",
             ),
             Mistake(
-                lambda W, x, c, a: _columns_moved(W, a * x, [], np.argmax(x @ W), c),
+                {_RAISE: "pass"},
                 "You lower the class that wrongly won, but forget to raise the true class.",
+                "one-side-only",
             ),
             Mistake(
-                lambda W, x, c, a: _columns_moved(W, a * x, np.argmax(x @ W), c, c),
+                {"alpha * x": "-alpha * x"},
                 "The signs are swapped: the true class should gain αx.",
+                "sign",
             ),
             Mistake(
-                lambda W, x, c, a: _columns_moved(W, a * x, c, slice(None), c),
+                {_LOWER: "W[:, np.arange(W.shape[1]) != label] -= alpha * x[:, None]"},
                 "You lower every other class. Only the one that wrongly won should lose αx.",
+                "all-rivals",
             ),
             Mistake(
-                lambda W, x, c, a: _columns_moved(W, x, c, np.argmax(x @ W), c),
+                lambda W, x, c, a: (
+                    W
+                    + a
+                    * np.outer(
+                        x,
+                        (np.arange(W.shape[1]) == c) * (np.argmax(x @ W) != c)
+                        - 1.0 * (x @ W > (x @ W)[c]),
+                    )
+                ),
+                "You lower every class that beat the true one. Only the winner should lose αx.",
+                "all-rivals",
+            ),
+            Mistake(
+                {"alpha * x": "x"},
                 "Your step ignores the learning rate `alpha`.",
+                "unused-argument",
+            ),
+            Mistake(
+                {"alpha * x": "alpha"},
+                "Your step adds the same number to a whole column. Multiply it by `x`.",
+                "missing-factor",
+            ),
+            Mistake(
+                {"predicted != label": "x @ W[:, label] <= 0"},
+                "You test the sign of the true class's score. With k classes, a mistake means "
+                "that another class scores higher.",
+                "sign-for-argmax",
+            ),
+            Mistake(
+                {"W[:, predicted]": "W[:, np.argmax(x @ W)]"},
+                "You look for the winner after changing W. Find it first, from the old scores.",
+                "test-too-late",
             ),
         ],
     ),
+    *STEPS,
 ]
-
-QUIZ = Quiz(
-    [
-        Question(
-            "Why do we not run gradient descent on the number of mistakes?",
-            [
-                Option("It takes too long to compute.", "It takes one pass, like any other loss."),
-                Option(
-                    "Its gradient is zero wherever it exists.",
-                    "The count is flat between its jumps, so the slope points nowhere.",
-                    right=True,
-                ),
-                Option(
-                    "Its minimum is not a good classifier.",
-                    "Few mistakes is what we want. The trouble is in finding the way there.",
-                ),
-            ],
-        ),
-        Question(
-            "You train a perceptron from θ = 0 twice, with α = 1 and α = 100. What differs?",
-            [
-                Option(
-                    "The second run diverges.",
-                    "That happens on the squared loss, whose gradient grows with the error. The "
-                    "perceptron's step is αyx, however wrong the score.",
-                ),
-                Option(
-                    "The second run needs fewer updates.",
-                    "Every score is 100 times larger and has the same sign, so the same "
-                    "examples are mistakes.",
-                ),
-                Option(
-                    "Only the length of θ.",
-                    "θ is 100 times longer at every step, and the boundary is the same.",
-                    right=True,
-                ),
-            ],
-        ),
-        Question(
-            "A perceptron still makes mistakes after 1,000 passes. What follows?",
-            [
-                Option(
-                    "No line separates the data, or the gap is narrow.",
-                    "From the run alone you cannot tell which: (R/γ)² can be huge.",
-                    right=True,
-                ),
-                Option(
-                    "No line separates the data.",
-                    "Perhaps. But a narrow gap can take far more than 1,000 passes.",
-                ),
-                Option(
-                    "The last θ is the best that it has seen.",
-                    "An update can make things worse. That is why the pocket keeps the best.",
-                ),
-            ],
-        ),
-        Question(
-            "Training has stopped with no mistakes. What do you know about the line?",
-            [
-                Option(
-                    "It runs down the middle of the gap.",
-                    "Nothing asks for that. E is 0 for every separator, however close it passes.",
-                ),
-                Option(
-                    "Any order of the examples would have given it.",
-                    "Another order gives other mistakes, and usually another separator.",
-                ),
-                Option(
-                    "Every training example is on its correct side.",
-                    "And no more than that: a new example may well fall on the wrong side.",
-                    right=True,
-                ),
-            ],
-        ),
-    ]
-)

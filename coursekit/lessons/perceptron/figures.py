@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from coursekit._text import say
 from coursekit._types import Array
-from coursekit.lessons.perceptron.shared import BOWL, bowl_marks, squared_loss
+from coursekit.lessons.perceptron.shared import BOWL, bowl_marks, bowl_path, squared_loss
 from coursekit.plots import diagrams
 from coursekit.plots.marks import (
     boundary,
@@ -195,6 +195,17 @@ def paths_on_bowl(X: Array, y: Array, paths: Mapping[str, Array]) -> Picture:
     return show(*panels, alt=" ".join(["Paths over the level curves of a bowl.", *endings]))
 
 
+def momentum_and_adam(X: Array, y: Array) -> Picture:
+    """Plain descent, momentum and Adam from one start on the squared loss."""
+    start = np.array([1.2, 1.0])
+    paths = {
+        "plain, α = 0.02": bowl_path(X, y, start, 0.02, "plain"),
+        "momentum, α = 0.02": bowl_path(X, y, start, 0.02, "momentum"),
+        "Adam, α = 0.2": bowl_path(X, y, start, 0.2, "adam"),
+    }
+    return paths_on_bowl(X, y, paths)
+
+
 @styled
 def network(W: Array, x: Array) -> Picture:
     """One neuron for each class, beside the regions in which each wins."""
@@ -233,11 +244,15 @@ def network(W: Array, x: Array) -> Picture:
 def species_regions(features: Array, species: Array, W: Array) -> Picture:
     """All three species over the regions of a k-class linear model."""
     names, classes = np.unique(species, return_inverse=True)
-    panel = _bills(features)
+    panel, wrong = _bills(features), (W[0] + features @ W[1:]).argmax(axis=1) != classes
     return show(
         panel.showing(
             *outlined_regions(panel, W), Points(features, classes, names.tolist(), size=0.7)
         ),
-        alt="Three penguin species by bill length and depth, over three straight-edged regions. "
-        "A few birds near the borders lie in the wrong region.",
+        alt=say(
+            "Three penguin species by bill length and depth, over three straight-edged regions. "
+            "Of the {m} birds, {count} lie in the wrong region.",
+            m=len(wrong),
+            count=wrong.sum(),
+        ),
     )

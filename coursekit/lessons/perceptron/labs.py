@@ -1,43 +1,53 @@
 """The labs of lesson 03."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
+from coursekit import datasets
 from coursekit._text import say
 from coursekit._types import Array
 from coursekit.algorithms.descent import History, descend
-from coursekit.algorithms.perceptron import mistakes
-from coursekit.labs.controls import menu, slider
-from coursekit.labs.lab import Lab
+from coursekit.algorithms.linear import with_ones
+from coursekit.algorithms.perceptron import fit_perceptron, mistakes
+from coursekit.exercises.compare import numbers_of
+from coursekit.labs.controls import ladder, menu, slider
+from coursekit.labs.lab import CannotDraw, Lab
 from coursekit.labs.state import State
 from coursekit.labs.yours import Compared, yours_or_ours
-from coursekit.lessons.perceptron.shared import BOWL, bowl_marks, squared_loss
-from coursekit.plots.marks import where_all_positive
+from coursekit.lessons.perceptron.build_it import pocket_perceptron
+from coursekit.lessons.perceptron.exercises import perceptron_step
+from coursekit.lessons.perceptron.shared import (
+    BOWL,
+    BOWL_STEPS,
+    bowl_marks,
+    bowl_path,
+    squared_loss,
+)
+from coursekit.plots.marks import boundary, panel_around, where_all_positive
 from coursekit.plots.motifs import (
     SIGNS,
     data_space,
+    graph,
     in_view,
     missing_boundary,
     sides,
     trail,
     weight_space,
 )
-from coursekit.plots.scene import Area, Arrows, Dots, Handle, Line, Mark, Panel, Scene
+from coursekit.plots.scene import Area, Arrows, Dots, Handle, Line, Mark, Panel, Points, Scene
 from coursekit.plots.style import number, vector
+from coursekit.student_code import call
 
-__all__ = ["bowl", "updates"]
+__all__ = ["bowl", "pocket", "updates"]
 
 Step = Callable[[Array, Array, int, float], Array]
 
 PLANE = data_space((-4, 4), (-4, 4), "Data space")
 MAX_PASSES = 40
-BOWL_STEPS = 40
+POCKET_PASSES = 60
 METHODS = {"plain": "gradient descent", "momentum": "momentum", "adam": "Adam"}
-
-
-def _our_step(theta: Array, x: Array, y: int, alpha: float) -> Array:
-    return theta + alpha * y * x if y * (theta @ x) <= 0 else theta
 
 
 def _train(step: Step, X: Array, y: Array) -> History:
@@ -62,7 +72,7 @@ def _train(step: Step, X: Array, y: Array) -> History:
 
 def _draw_updates(state: State, step: Step) -> Scene:
     # No more digits than the readouts show, so that every step can be checked by hand.
-    X, y, compared = state.design.round(2), state.signs, Compared(step, _our_step)
+    X, y, compared = state.design.round(2), state.signs, Compared(step, perceptron_step)
     history = _train(compared, X, y)
     last = len(history.rows)
     now = min(state.step, last)
@@ -91,7 +101,7 @@ def _draw_updates(state: State, step: Step) -> Scene:
             step=vector(history.thetas[now + 1] - theta),
         )
     elif wrong:
-        sentence = "Stopped at the cap of {count} passes. Can any line separate these points?"
+        sentence = "Stopped at the limit of {count} passes. Can any line separate these points?"
         message = say(sentence, count=MAX_PASSES)
     else:
         message = say("No mistake is left, so training stops: {count} updates in all.", count=last)
@@ -116,7 +126,7 @@ def _draw_updates(state: State, step: Step) -> Scene:
 
 def updates(step: Step | None = None) -> Lab:
     """Replay the perceptron, update by update. `step` may be your own `perceptron_step`."""
-    chosen, note = yours_or_ours(step, _our_step)
+    chosen, note = yours_or_ours(step, perceptron_step)
     negative = [[-3, 1], [-1, 2.5], [1, 1], [-2, -1], [1.5, 3], [0.5, -0.5], [-1.5, -3]]
     positive = [[3, 1], [2.5, -3], [2.5, -0.5], [3.5, -2], [1.5, -2], [3.5, 3], [1, -3.5]]
     X = np.array([point for pair in zip(negative, positive, strict=True) for point in pair])
@@ -130,19 +140,6 @@ def updates(step: Step | None = None) -> Lab:
     )
 
 
-def _optimise(X: Array, y: Array, start: Array, alpha: float, method: str) -> Array:
-    path, velocity, mean, square = [start], np.zeros(2), np.zeros(2), np.zeros(2)
-    for t in range(1, BOWL_STEPS + 1):
-        direction = gradient = X.T @ (X @ path[-1] - y)
-        if method == "momentum":
-            direction = velocity = 0.7 * velocity + gradient
-        elif method == "adam":
-            mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
-            direction = mean / (1 - 0.9**t) / (np.sqrt(square / (1 - 0.999**t)) + 1e-8)
-        path.append(path[-1] - alpha * direction)
-    return np.array(path)
-
-
 def bowl() -> Lab:
     """Descend the lesson's squared loss from any start, at any learning rate."""
     X, y = np.array([[1.0, 0], [1, 1], [1, 2], [1, 3]]), np.array([-1, -1, 1, 1])
@@ -152,13 +149,13 @@ def bowl() -> Lab:
 
     def draw(state: State) -> Scene:
         start, now = np.array(state.handles["start"]), min(state.step, BOWL_STEPS)
-        path = _optimise(X, y, start, state["alpha"], state["method"])[: now + 1]
+        path = bowl_path(X, y, start, state["alpha"], state["method"])[: now + 1]
         losses = squared_loss(X, y, path)
         walk = [*trail(path), Dots(path[-1]), Handle(start, "start", "start")]
         descent = np.column_stack([np.arange(now + 1), np.log10(losses)])
         notices = [] if in_view(BOWL, path[-1]) else ["θ = (b, w) has left the picture."]
         if state["method"] == "plain" and state["alpha"] > limit:
-            notices.append(say("α is above 2/L = {limit:.3f}: the overshoot grows.", limit=limit))
+            notices.append(say("α is above {limit:.3f}, so the descent diverges.", limit=limit))
         elif not in_view(curve, descent[-1]):
             notices.append("The loss is above the top of its graph.")
         return Scene(
@@ -189,3 +186,75 @@ def bowl() -> Lab:
     }
     start = State(handles={"start": (1.2, 1.0)}, step=BOWL_STEPS)
     return Lab("Descent on a bowl", draw, start, controls, stepped=True)
+
+
+def _two_species(pair: tuple[str, str]) -> tuple[Array, Array]:
+    penguins = datasets.load("penguins")
+    bills, keep = penguins.X[:, :2], np.isin(penguins.y, pair)
+    bills = (bills - bills.mean(axis=0)) / bills.std(axis=0)
+    return with_ones(bills[keep]), np.where(penguins.y[keep] == pair[1], 1, -1)
+
+
+def _draw_pocket(state: State, fit: Callable[..., Any]) -> Scene:
+    X, y = _two_species(state["species"])
+    rng = np.random.default_rng(state["shuffle"])
+    orders = np.array([rng.permutation(len(y)) for _ in range(POCKET_PASSES)])
+    result = call(fit, X.copy(), y.copy(), orders, state["patience"])
+    advice = "The lab needs two things: the pocket's three weights, and the number of passes."
+    if not isinstance(result, tuple | list) or len(result) != 2:
+        raise CannotDraw(advice)
+    kept, passes = numbers_of(result[0], (3,), advice), int(numbers_of(result[1], (), advice))
+
+    # The same orders give the same updates, so the course's loop can show the way there.
+    rng, cap = np.random.default_rng(state["shuffle"]), min(max(passes, 1), POCKET_PASSES)
+    history = fit_perceptron(X, y, max_epochs=cap, rng=rng, keep_history=True).history
+    assert history is not None
+    counts, best = (y * (history.thetas @ X.T) <= 0).sum(axis=1), int(mistakes(kept, X, y).sum())
+    birds = panel_around(X[:, 1:], "bill length (standardised)", "bill depth (standardised)")
+    run = Panel((0, max(len(counts), 6)), (-1, 30), "update", "mistakes (shown up to 30)")
+    sentence = (
+        "Left: two species, the pocket's line and that of the last θ. Right: the mistakes after "
+        "each update. After {passes} passes the pocket makes {best} mistakes, and the last θ "
+        "{last}."
+    )
+    return Scene(
+        [
+            birds.showing(
+                Points(X[:, 1:], y, state["species"], size=0.7),
+                boundary(birds, history.thetas[-1], color="grey", dash="dashed", label="last θ"),
+                boundary(birds, kept, color="purple", label="pocket"),
+            ),
+            run.showing(
+                graph(np.arange(len(counts)), counts, "grey", width=1, label="θ after each update"),
+                graph(run.xlim, [best, best], "purple"),
+            ),
+        ],
+        alt=say(sentence, passes=passes, best=best, last=counts[-1]),
+        readouts={
+            "passes": str(passes),
+            "mistakes of the pocket": str(best),
+            "mistakes of the last θ": str(counts[-1]),
+        },
+    )
+
+
+def pocket(fit: Callable[..., Any] | None = None) -> Lab:
+    """The pocket perceptron on two species. `fit` may be your own `pocket_perceptron`."""
+    chosen, note = yours_or_ours(fit, pocket_perceptron)
+    pairs = {
+        "Adelie and Chinstrap": ("Adelie", "Chinstrap"),
+        "Chinstrap and Gentoo": ("Chinstrap", "Gentoo"),
+        "Adelie and Gentoo": ("Adelie", "Gentoo"),
+    }
+    controls = {
+        "species": menu("species", pairs),
+        "patience": ladder("patience", [1, 2, 5, 10, 20], 5),
+        "shuffle": slider("shuffle", 1, 8, 1, 1),
+    }
+    return Lab(
+        "The pocket perceptron",
+        lambda state: _draw_pocket(state, chosen),
+        None,
+        controls,
+        note=note,
+    )

@@ -3,15 +3,28 @@
 import numpy as np
 
 from coursekit._types import Array
+from coursekit.algorithms.optimisers import adam_path, momentum_path
 from coursekit.plots.marks import level_curves, on_grid
 from coursekit.plots.scene import Dots, Mark, Panel
 
 BOWL = Panel((-3.2, 1.8), (-1.4, 2.8), "bias b", "weight w", equal=True)
+BOWL_STEPS = 40
 
 
 def squared_loss(X: Array, y: Array, thetas: Array) -> Array:
     """½ Σ (θᵀx − y)² for each row θ of `thetas`."""
     return 0.5 * ((thetas @ X.T - y) ** 2).sum(axis=1)
+
+
+def bowl_path(X: Array, y: Array, start: Array, alpha: float, method: str) -> Array:
+    """The steps that "plain", "momentum" or "adam" takes on the squared loss."""
+
+    def gradient(theta: Array) -> Array:
+        return X.T @ (X @ theta - y)
+
+    if method == "adam":
+        return adam_path(gradient, start, alpha, BOWL_STEPS)
+    return momentum_path(gradient, start, alpha, 0.7 if method == "momentum" else 0, BOWL_STEPS)
 
 
 def bowl_marks(X: Array, y: Array) -> list[Mark]:
