@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from coursekit._text import say
 from coursekit.classroom.archive import unpack
 from coursekit.classroom.base import as_bytes
-from coursekit.classroom.private import sort_files
+from coursekit.classroom.private import sort_files, unwrapped
 from coursekit.publish.answers import remove_answers
 from coursekit.publish.cells import remove_speaker_notes, remove_traces_of_updates
 from coursekit.publish.destination import staging
@@ -66,11 +66,7 @@ def write_handout(source: Path, out: Path) -> Edition:
 
 
 def _read_folder(folder: Path, source: Path, blank: bool | None) -> Edition:
-    # Zipping a folder, or unpacking a zip, often wraps it in another.
-    while len(inside := list(folder.glob("[!._]*"))) == 1 and inside[0].is_dir():
-        if (folder / ".coursekit-assign.json").exists() or inside[0].is_symlink():
-            break
-        folder = inside[0]
+    folder = unwrapped(folder)
     found = sort_files(folder)
     if all("/" in name for name in found.notebooks):
         raise ValueError(

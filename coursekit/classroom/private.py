@@ -52,6 +52,14 @@ class Sorted:
         self.private_text += other.private_text
 
 
+def unwrapped(folder: Path) -> Path:
+    """Zipping a folder, or unpacking a zip, often wraps it in another."""
+    inside = list(folder.glob("[!._]*"))
+    if len(inside) != 1 or not inside[0].is_dir() or inside[0].is_symlink():
+        return folder
+    return folder if _PRIVATE_NAME.search(inside[0].name) else unwrapped(inside[0])
+
+
 def sort_files(folder: Path) -> Sorted:
     if (folder / ".coursekit-assign.json").exists():
         raise ValueError(f"{folder} is a marking folder. Students get {folder / 'handout'} only.")

@@ -80,7 +80,9 @@ def test_a_second_handout_drops_what_was_withdrawn_and_may_lie_inside(coursekit,
 
 def test_a_source_that_is_no_edition_gets_a_remedy(coursekit, private):
     put("damaged/a.ipynb", "{")
+    write(Path("wrapped/private/a.ipynb"), cell("a"))
     for source, message in [
+        ("wrapped", "no notebooks for students"),
         ("nowhere", "no folder or zip"),
         (TEACHING / "mine.py", "cannot be read as a zip"),
         (TEACHING / "sheets", "no notebooks for students"),

@@ -1,6 +1,7 @@
 """An answer typed in an instructor's notebook reaches no edition but `solved`."""
 
 import copy
+import re
 
 import nbformat
 import pytest
@@ -35,7 +36,7 @@ def type_answers(notebook):
     for cell in notebook.cells:
         if name := tagged(cell, "exercise"):
             names.append(name)
-            cell.source = "# SECRET\n" + cell.source.replace("...", "SECRET")
+            cell.source = "# SECRET\n" + re.sub(r"(?m)\.\.\.(?= *(#|$))", "SECRET", cell.source)
             cell.outputs = [printed(), box("correct")]
         elif cell.cell_type == "code" and any(f"({name})" in cell.source for name in names):
             cell.outputs = [printed()]
