@@ -57,7 +57,9 @@ def unwrapped(folder: Path) -> Path:
     inside = list(folder.glob("[!._]*"))
     if len(inside) != 1 or not inside[0].is_dir() or inside[0].is_symlink():
         return folder
-    return folder if _PRIVATE_NAME.search(inside[0].name) else unwrapped(inside[0])
+    if _PRIVATE_NAME.search(inside[0].name) or (folder / ".coursekit-assign.json").exists():
+        return folder
+    return unwrapped(inside[0])
 
 
 def sort_files(folder: Path) -> Sorted:
