@@ -39,7 +39,8 @@ def masked_classes(features: Array, labels: Array) -> list[bool]:
 
 
 def _labels(rng: np.random.Generator) -> Array:
-    names = [["ant", "bee", "fly", "gnat"], [2, 5, 7, 9]][rng.integers(2)][: rng.integers(3, 5)]
+    either = np.array(["ant", "bee", "fly", "gnat"]), np.array([2, 5, 7, 9])
+    names = either[rng.integers(2)][: rng.integers(3, 5)]
     return rng.permutation(np.repeat(names, rng.integers(6, 14, len(names))))
 
 

@@ -95,7 +95,7 @@ def _judge_xor_weights(answer: Any) -> Diagnosis | None:
 def _theta_and_rows(rng: np.random.Generator) -> tuple[Array, Array]:
     X = rng.normal(size=(rng.integers(6, 10), rng.integers(2, 6))).round(1)
     X[:, 0] = 1
-    return rng.normal(size=X.shape[1]), X
+    return rng.standard_normal(len(X.T)), X
 
 
 def _theta_and_point(rng: np.random.Generator) -> tuple[Array, Array]:
