@@ -1,13 +1,18 @@
-"""The exercises and the quiz of lesson 06."""
+"""The exercises of lesson 06."""
 
 from typing import Any
 
 import numpy as np
 
+from coursekit._text import say
 from coursekit._types import Array
 from coursekit.exercises.compare import numbers_of
+from coursekit.exercises.feedback import Diagnosis
 from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.lessons.pure_accuracy.build_it import STEPS
+from coursekit.lessons.pure_accuracy.quiz import QUIZ
+
+__all__ = ["EXERCISES", "QUIZ"]
 
 
 def pure_accuracy(y_true: Array, y_pred: Array) -> float:
@@ -22,27 +27,50 @@ def random_accuracy(y_true: Array, y_pred: Array) -> float:
     return sum(np.mean(y_true == c) * np.mean(y_pred == c) for c in np.unique(y_true))
 
 
-def _above(y_true: Array, y_pred: Array, baseline: float) -> float:
-    return (np.mean(y_true == y_pred) - baseline) / (1 - baseline)
-
-
 def _shares(labels: Array) -> Array:
     return np.unique(labels, return_counts=True)[1] / len(labels)
 
 
-def _judge_rival(answer: Any) -> str | None:
+def _draw_two_classes(rng: np.random.Generator) -> tuple[Array, Array]:
+    y = rng.permutation(np.repeat([1, -1], rng.integers(1, 15, 2)))
+    return y, np.where(rng.random(len(y)) < rng.random(), -y, y)
+
+
+def _draw_classes(rng: np.random.Generator) -> tuple[Array, Array]:
+    classes, m = rng.choice(np.arange(-3, 30), rng.integers(2, 7), False), rng.integers(4, 25)
+    return rng.choice(classes, m), rng.choice(classes, m)
+
+
+def _judge_rival(answer: Any) -> Diagnosis | None:
     tp, fp = counts = numbers_of(answer, (2,), "The answer should be a list [found, false_alarms].")
-    if (counts % 1).any() or not (0 <= tp <= 10 and 0 <= fp <= 90):
-        return "Give whole numbers of people: 0 to 10 found, and 0 to 90 false alarms."
+    if (counts % 1).any():
+        return Diagnosis("shares-for-counts", "Give whole numbers of people, and not shares.")
+    if not (0 <= tp <= 10 and 0 <= fp <= 90):
+        sentence = "Only 10 are ill, so first give 0 to 10 found. Then give 0 to 90 false alarms."
+        return Diagnosis("out-of-range", sentence)
     y_true = np.repeat([1, -1], [10, 90])
     y_pred = np.repeat([1, -1, 1, -1], np.array([tp, 10 - tp, fp, 90 - fp], dtype=int))
     A, PA = np.mean(y_true == y_pred), pure_accuracy(y_true, y_pred)
     if tp <= fp:
-        return f"Its accuracy is {A:.2f}, which does not beat 0.90."
+        sentence = (
+            "With {tp:.0f} found and {fp:.0f} false alarms, the accuracy is {A:.2f}, which does "
+            "not beat 0.90. Saying nothing scores 0.90. Each person found adds 0.01, and each "
+            "false alarm takes 0.01 away, so the first number must be the larger."
+        )
+        return Diagnosis("not-more-accurate", say(sentence, tp=tp, fp=fp, A=A))
     if PA >= 8 / 13:
-        return f"It is more accurate, but its PA, {PA:.2f}, is no lower. Make it more timid."
+        sentence = (
+            "Its accuracy is {A:.2f}, but its PA, {PA:.3f}, is no lower than 0.615. It finds "
+            "{tp:.0f} of the 10, so both measures call it better. Make it say “ill” less often: "
+            "that raises RA, and more of its accuracy is then luck."
+        )
+        return Diagnosis("better-on-both", say(sentence, A=A, PA=PA, tp=tp))
     return None
 
+
+_BOTH_SHARES = "RA needs both shares: p from the truth, and q from the predictions."
+_DENOMINATOR = "Divide A − RA by what is left above luck, which is 1 − RA."
+_BRACKETS = "Put brackets round both A − RA and 1 − RA."
 
 EXERCISES = [
     ByHand(
@@ -56,46 +84,88 @@ EXERCISES = [
             "p = 0.2, q = 0.3 and A = 0.8. Now RA = pq + (1 − p)(1 − q).",
         ],
         mistakes=[
-            Mistake([0.68, 0.375], "You used p twice. RA needs the predicted share q as well."),
-            Mistake([0.62, 0.18], "RA is right. Divide A − RA by the room that is left, 1 − RA."),
-            Mistake([0.06, 0.787], "pq is the lucky positives. Add the lucky negatives too."),
-            Mistake([0.5, 0.6], "Luck gives ½ only when p or q is ½."),
-            Mistake([0.62, 0.526], "The second number is the pure error, 1 − PA."),
+            *(Mistake([RA, ...], _BOTH_SHARES, "one-share-twice") for RA in (0.68, 0.58)),
+            Mistake([0.06, ...], "pq is the lucky positives. Add the negatives.", "missing-term"),
+            Mistake(
+                [0.56, ...],
+                "Your RA equals (1 − p)(1 − q) alone. Add pq, and keep both pairs of brackets.",
+                "missing-term",
+            ),
+            Mistake([0.5, ...], "Luck gives ½ only when p or q is ½.", "fair-coin"),
+            Mistake([0.38, ...], "Your first number is the error of luck, 1 − RA.", "complement"),
+            Mistake(
+                [0.8, ...],
+                "0.8 is the accuracy, and also the share of the larger class. RA is the accuracy "
+                "of shuffled predictions: pq + (1 − p)(1 − q).",
+                "other-measure",
+            ),
+            *(
+                Mistake([RA, ...], "p and q are sums of two cells each.", "cell-for-share")
+                for RA in (0.745, 0.445, 0.71, 0.64)
+            ),
+            *(
+                Mistake([0.62, PA], _DENOMINATOR, "wrong-denominator")
+                for PA in (0.18, 0.29, 0.225, 0.9)
+            ),
+            *(Mistake([0.62, PA], _BRACKETS, "brackets") for PA in (-0.44, -0.832)),
+            Mistake([0.62, 0.526], "The second number is the pure error, 1 − PA.", "complement"),
+            *(
+                Mistake([0.62, PA], "A is the sum of both correct cells, TP + TN.", "missing-term")
+                for PA in (-1.237, 0.079)
+            ),
         ],
     ),
     Code(
         name="pure_accuracy",
         solution=pure_accuracy,
-        explanation="Three means are all that it takes.",
+        explanation="Three means are enough: A, p and q.",
         cases=[
             (np.array([1, -1, -1]), np.array([1, 1, -1])),
             (np.array([1, -1, -1, -1]), np.array([-1, -1, -1, -1])),
             (np.array([1, 1, -1, -1, -1]), np.array([-1, -1, 1, -1, -1])),
             (np.array([1, 1, 1, 1, 1, -1, -1]), np.array([1, 1, 1, -1, -1, -1, -1])),
         ],
+        draw=_draw_two_classes,
         hints=[
             "`np.mean(y_true == 1)` is p, and `np.mean(y_true == y_pred)` is A.",
             "Compute A, p and q, then RA, then (A − RA)/(1 − RA).",
         ],
         mistakes=[
-            Mistake(lambda t, y: np.mean(t == y), "That is plain accuracy. Take the luck out."),
-            Mistake(
-                lambda t, y: np.mean(t == y) - random_accuracy(t, y),
-                "Divide by 1 − RA, so that a perfect classifier scores 1.",
+            Mistake({"(A - RA) / (1 - RA)": "A"}, "That is plain accuracy.", "other-measure"),
+            Mistake({"(A - RA) / (1 - RA)": "RA"}, "That is RA. Go on to PA.", "other-measure"),
+            *(
+                Mistake({" / (1 - RA)": divisor}, _DENOMINATOR, "wrong-denominator")
+                for divisor in ("", " / RA", " / A", " / (1 - A)")
             ),
             Mistake(
-                lambda t, y: _above(t, y, t.mean() * y.mean() + (1 - t.mean()) * (1 - y.mean())),
+                {"y_true == 1": "y_true", "y_pred == 1": "y_pred"},
                 "The mean of labels ±1 is not a share. Use `np.mean(y_true == 1)`.",
+                "assumed-labels",
             ),
+            Mistake({"y_pred == 1": "y_true == 1"}, _BOTH_SHARES, "one-share-twice"),
+            Mistake({"y_true == 1": "y_pred == 1"}, _BOTH_SHARES, "one-share-twice"),
             Mistake(
-                lambda t, y: _above(t, y, random_accuracy(t, t)),
-                "Your RA uses p twice. q comes from the predictions.",
-            ),
-            Mistake(
-                lambda t, y: _above(t, y, np.mean(t == 1) * np.mean(y == 1)),
+                {" + (1 - p) * (1 - q)": ""},
                 "Your RA counts only the lucky positives. Add (1 − p)(1 − q).",
+                "missing-term",
             ),
-            Mistake(lambda t, y: 1 - pure_accuracy(t, y), "That is the pure error, 1 − PA."),
+            Mistake(
+                {"p * q + (1 - p) * (1 - q)": "0.5"},
+                "You take RA to be ½. It depends on p and q.",
+                "fair-coin",
+            ),
+            Mistake(
+                {"p * q + (1 - p) * (1 - q)": "max(p, 1 - p)"},
+                "Your baseline always says the larger class. RA shuffles the predictions, so it "
+                "needs q.",
+                "majority-baseline",
+            ),
+            Mistake(
+                {"p * q + (1 - p) * (1 - q)": "p * (1 - q) + (1 - p) * q"},
+                "Your RA is the chance that label and prediction differ.",
+                "complement",
+            ),
+            Mistake({"(A - RA)": "(1 - A)"}, "That is the pure error, 1 − PA.", "complement"),
         ],
     ),
     Challenge(
@@ -105,13 +175,14 @@ EXERCISES = [
         explanation="Accuracy prefers a test that misses some of the ill to one that finds them "
         "all. The two measures can rank classifiers in opposite orders.",
         hints=[
-            "Its accuracy beats 0.90 as soon as it finds more people than it falsely alarms.",
-            "Try a test that hardly ever says “ill”, and is right when it does.",
+            "Its accuracy beats 0.90 when it finds more people than it gives false alarms.",
+            "Try a test that almost never says “ill”, and is right when it does.",
         ],
         mistakes=[
-            Mistake([0.01, 0], "whole numbers of people"),
-            Mistake([3, 5], "does not beat 0.90"),
-            Mistake([9, 1], "more timid"),
+            Mistake([0.01, 0], "whole numbers of people", "shares-for-counts"),
+            Mistake([3, 5], "does not beat 0.90", "not-more-accurate"),
+            Mistake([9, 1], "less often", "better-on-both"),
+            Mistake([20, 0], "Only 10 are ill", "out-of-range"),
         ],
     ),
     Code(
@@ -125,24 +196,54 @@ EXERCISES = [
             (np.array([0, 0, 0, 1, 2]), np.array([1, 1, 1, 2, 3])),
             (np.array([-1, 7, 7, 7]), np.array([7, 7, -1, 7])),
         ],
+        draw=_draw_classes,
         hints=[
             "`np.unique(y_true)` lists the classes.",
             "For each class c, multiply `np.mean(y_true == c)` by `np.mean(y_pred == c)`. Add up.",
         ],
         mistakes=[
-            Mistake(
-                lambda t, y: 1 / len(np.unique(t)),
-                "1/k is right only when the classes are equally common, or equally predicted.",
+            *(
+                Mistake(
+                    wrong,
+                    "1/k is right only when the classes are equally common, or equally predicted.",
+                    "fair-coin",
+                )
+                for wrong in (lambda t, y: 1 / len(set(t)), lambda t, y: 1 / len({*t, *y}))
             ),
-            Mistake(lambda t, y: _shares(t) @ _shares(t), "You use the true shares twice."),
-            Mistake(
-                lambda t, y: _shares(t) @ _shares(y),
-                "Your two lists of shares fall out of line when a class is never predicted. "
-                "Go through one list of classes.",
+            Mistake({"y_pred == c": "y_true == c"}, _BOTH_SHARES, "one-share-twice"),
+            Mistake(lambda t, y: _shares(y) @ _shares(y), _BOTH_SHARES, "one-share-twice"),
+            *(
+                Mistake(
+                    wrong,
+                    "Your two lists of shares do not match when a class is missing from one "
+                    "side. Go through one list of classes.",
+                    "unmatched-classes",
+                )
+                for wrong in (
+                    lambda t, y: _shares(t) @ _shares(y),
+                    lambda t, y: np.sum(_shares(t) * _shares(y)),
+                    lambda t, y: sum(a * b for a, b in zip(_shares(t), _shares(y), strict=False)),
+                )
             ),
             Mistake(
-                lambda t, y: random_accuracy(t, y) * len(t) ** 2,
+                {"np.mean": "np.sum"},
                 "You multiply counts. p and q are shares.",
+                "counts-for-shares",
+            ),
+            Mistake(
+                {"np.unique(y_true)": "y_true"},
+                "You add one term for each example. Add one for each different class.",
+                "repeated-classes",
+            ),
+            Mistake(
+                lambda t, y: np.mean(t == y),
+                "That is plain accuracy. RA uses only the shares of the classes on each side.",
+                "other-measure",
+            ),
+            Mistake(
+                {"for c": "+ np.mean(y_true != c) * np.mean(y_pred != c) for c"},
+                "Leave out (1 − p)(1 − q). The other classes have terms of their own.",
+                "extra-step",
             ),
         ],
     ),
@@ -153,58 +254,21 @@ EXERCISES = [
         explanation="0.05 + 0.45·0.4 = 0.23. Call a case positive as soon as it is 23 % likely.",
         hints=["Use δ* = p + (½ − p)·PA*.", "It lies 40 % of the way from 0.05 to 0.5."],
         mistakes=[
-            Mistake(0.5, "That is the best threshold for accuracy."),
-            Mistake(0.05, "That is p, where the threshold would be if PA* were 0."),
-            Mistake(0.32, "You used the pure error, 0.6, in place of PA*."),
+            Mistake(0.5, "That is the best threshold for accuracy.", "other-measure"),
+            Mistake(0.05, "That is p, where the threshold would be if PA* were 0.", "missing-term"),
+            Mistake(0.32, "You exchanged PA* = 0.4 and the pure error, 0.6.", "complement"),
+            Mistake(0.18, "That is the distance from p to the threshold. Add p.", "missing-term"),
+            Mistake(0.25, "PA* multiplies ½ − p, and not ½.", "missing-term"),
+            *(
+                Mistake(cut, "PA* multiplies the bracket (½ − p), and nothing else.", "brackets")
+                for cut in (0.2, 0.53)
+            ),
+            *(Mistake(cut, "The bracket is ½ minus p.", "sign") for cut in (0.27, -0.13)),
+            Mistake(0.43, "The bracket is ½ − p, and not 1 − p.", "wrong-constant"),
+            Mistake(0.4, "That is PA* itself, and not a threshold on η.", "other-measure"),
+            Mistake(0.77, "That is for the other class. Here p is 0.05.", "complement"),
+            Mistake(3.2, "p is a share: five in 100 is 0.05.", "percentage"),
         ],
     ),
+    *STEPS,
 ]
-
-QUIZ = Quiz(
-    [
-        Question(
-            "One example in 100 is positive. A classifier always says negative. What is its PA?",
-            [
-                Option("0.99", "That is its accuracy, and its random accuracy too."),
-                Option("0", "Shuffling its predictions changes nothing, so A = RA.", right=True),
-                Option("Undefined", "RA is 0.99, not 1, so we divide by 0.01."),
-            ],
-        ),
-        Question(
-            "Two classifiers are equally accurate on a set with p = 0.1. Which has the higher PA?",
-            [
-                Option(
-                    "The one that predicts more positives.",
-                    "Its RA is lower, so less of its accuracy is luck.",
-                    right=True,
-                ),
-                Option("The one that predicts fewer.", "Siding with the majority raises RA."),
-                Option("Neither.", "That would be so at p = ½, where RA is ½ for every q."),
-            ],
-        ),
-        Question(
-            "What does a negative PA mean?",
-            [
-                Option("The accuracy is below ½.", "It is below RA, which can be far above ½."),
-                Option("There is a bug.", "There may be, but PA can be negative with none."),
-                Option(
-                    "Shuffled predictions would do better, on average.",
-                    "A is below RA.",
-                    right=True,
-                ),
-            ],
-        ),
-        Question(
-            "A test has PA 0.7 in a clinic, and 0.1 in the general population. Has it changed?",
-            [
-                Option("Yes: PA removes the effect of p.", "It removes luck, but depends on p."),
-                Option(
-                    "Not necessarily.",
-                    "The same hit and false-alarm rates give a lower PA for a rarer illness.",
-                    right=True,
-                ),
-                Option("No: PA ignores the test.", "A worse test would lower PA too."),
-            ],
-        ),
-    ]
-)

@@ -12,9 +12,7 @@ from coursekit import metrics
 from coursekit._text import say
 from coursekit._types import Array
 from coursekit.lessons.pure_accuracy.shared import SQUARE, luck, matrix_panel, surface_marks
-from coursekit.plots.motifs import (
-    graph,
-)
+from coursekit.plots.motifs import graph
 from coursekit.plots.picture import Picture, new_figure
 from coursekit.plots.render import legend_below, show
 from coursekit.plots.scene import Dots, Line, Mark, Panel, Text
@@ -110,8 +108,10 @@ def saddle() -> Picture:
 @styled
 def experiment(results: pd.DataFrame, xlabel: str) -> Picture:
     """Box plots of the column RA against the column level, one panel for each set."""
-    figure = Figure(figsize=(11, 4.9), layout="constrained")
-    panels, rises = figure.subplots(2, 5, sharey=True).ravel(), []
+    # Fixed margins, as a layout engine takes as long over ten panels as drawing them does.
+    margins = {"left": 0.075, "right": 1, "bottom": 0.12, "top": 0.95, "hspace": 0.36}
+    figure = Figure(figsize=(11, 4.9))
+    panels, rises = figure.subplots(2, 5, sharey=True, gridspec_kw=margins).ravel(), []
     for axes, (name, rows) in zip(panels, results.groupby("set", sort=False), strict=False):
         by_level = rows.groupby("level")["RA"]
         means = by_level.mean()
@@ -125,7 +125,7 @@ def experiment(results: pd.DataFrame, xlabel: str) -> Picture:
             flierprops={"markersize": 2},
         )
         axes.plot(np.arange(len(means)) + 1, means, "D-", color=COLORS["purple"], ms=3.5, lw=1.2)
-        axes.set_title(name)
+        axes.set_title(name, y=1)
         axes.grid(axis="y", color=COLORS["faint"], lw=0.5)
         first, last = means.iloc[[0, -1]]
         rises.append(say("On {set} it goes from {a:.2f} to {b:.2f}.", set=name, a=first, b=last))

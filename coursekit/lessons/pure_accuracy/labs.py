@@ -1,22 +1,29 @@
 """The labs of lesson 06."""
 
 import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 
+from coursekit import datasets
 from coursekit._text import say
 from coursekit._types import Array
-from coursekit.labs.controls import ladder, slider
+from coursekit.algorithms.logistic import fit_logistic, sigmoid
+from coursekit.datasets.parts import three_parts
+from coursekit.labs.controls import ladder, menu, slider
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
+from coursekit.labs.yours import yours_or_ours
+from coursekit.lessons.pure_accuracy import build_it
 from coursekit.lessons.pure_accuracy.shared import SQUARE, luck, matrix_panel, surface_marks
-from coursekit.plots.motifs import (
-    graph,
-)
+from coursekit.plots.motifs import graph
 from coursekit.plots.scene import Area, Dots, Handle, Line, Panel, Scene
 from coursekit.plots.style import number
+from coursekit.student_code import call_for_array
 
-__all__ = ["luck_map", "threshold"]
+__all__ = ["luck_map", "own_threshold", "threshold"]
 
 SCORES = np.linspace(-3, 5, 161)
 POSITIVE_MEAN = 2
@@ -119,3 +126,60 @@ def luck_map() -> Lab:
         )
 
     return Lab("The map of luck", draw, State(handles={"shares": (0.2, 0.08)}))
+
+
+@cache
+def _estimated(name: str) -> list[tuple[Array, Array]]:
+    """The labels and the estimates of η, for the validation part and for the test part."""
+    (X, y), *others = three_parts(name)
+    theta = fit_logistic(X, (y + 1) / 2, "l2", 0.5).theta
+    return [(labels, sigmoid(rows @ theta)) for rows, labels in others]
+
+
+def _steps(y: Array, eta: Array) -> Array:
+    """PA against the threshold, which is constant from each score up to the next."""
+    cuts, alarms, found = build_it.counts_above(y, eta)[::-1].T
+    values = build_it.pa_from_counts(alarms, found, np.sum(y == 1), len(y))
+    return np.column_stack([np.r_[0, np.repeat(cuts, 2), 1], np.repeat(np.r_[0, values], 2)])
+
+
+def own_threshold(best: Callable[..., Any] | None = None) -> Lab:
+    """The student's `best_pa_threshold` chooses on validation data, and test data judge it."""
+    best, note = yours_or_ours(best, build_it.best_pa_threshold)
+
+    def draw(state: State) -> Scene:
+        (y, eta), test = _estimated(state["data"])
+        count = len(y) * state["used"] // 100
+        y, eta = y[:count], eta[:count]
+        cut = float(call_for_array(best, y, eta, shape=()))
+        found, tested = build_it.pa_above(cut, y, eta), build_it.pa_above(cut, *test)
+        p, objection = np.mean(y == 1), build_it.judge_threshold(cut, y, eta)
+        panel = Panel((0, 1), (-0.2, 1.05), "threshold on the estimate of η", "PA").showing(
+            Line([(0.5, -1), (0.5, 2)], "faint", width=1.2),
+            Line(_steps(*test), "purple", "dotted", label="test"),
+            Line(_steps(y, eta), "green", label="validation"),
+            Line([(cut, -1), (cut, 2)], width=1.2, label="chosen threshold"),
+            Dots([(cut, found), (cut, tested)]),
+        )
+        sentence = (
+            "Pure accuracy against the threshold. The chosen threshold, {cut:.2f}, has a PA of "
+            "{found:.2f} on {count} validation examples, and of {tested:.2f} on the test part."
+        )
+        return Scene(
+            [panel],
+            alt=say(sentence, cut=cut, found=found, count=count, tested=tested),
+            readouts={
+                "threshold": number(cut),
+                "by the formula": number(p + (0.5 - p) * found),
+                "validation PA": number(found),
+                "test PA": number(tested),
+                "test PA at ½": number(build_it.pa_above(0.5, *test)),
+            },
+            message=objection.message if objection else "",
+        )
+
+    controls = {
+        "data": menu("data set", datasets.BENCHMARK),
+        "used": ladder("% of the validation part", [25, 50, 75, 100], 100),
+    }
+    return Lab("Your threshold", draw, controls=controls, note=note)
