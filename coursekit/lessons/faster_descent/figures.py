@@ -58,7 +58,7 @@ def _ellipses(panel: Panel, H: Array, centre: Array, levels: Array) -> Line:
 def eigenvectors() -> Picture:
     """What H = [[3, 1], [1, 3]] does to three vectors, and the bowl whose Hessian it is."""
     H, origin = np.array([[3.0, 1], [1, 3]]), np.zeros(2)
-    left = Panel((-3.2, 6.4), (-1, 4.8), "b", "w", "H stretches or turns a vector", equal=True)
+    left = Panel((-3.2, 6.4), (-1, 4.8), "b", "w", "H has the rows (3, 1), (1, 3)", equal=True)
     arrows: list[Mark] = []
     for u, note in [((1, 1), "4 times as long"), ((-1, 1), "twice as long"), ((1, 0), "turned")]:
         arrows += [

@@ -93,6 +93,7 @@ def race(step: Callable[..., Any] | None = None) -> Lab:
             tracks += [Line(seen, color, dash, label=name), Dots(seen[-1], color)]
             curves.append(graph(np.arange(len(seen)), heights, color, dash))
             readouts[name] = _arrival(excess, now)
+        tracks.append(Dots(paths[-1][: now + 1], "green", size=0.7))  # few steps, so show each
         diverged = np.abs(paths[-1][: now + 1]).max() >= _FAR
         results = "; ".join(f"{name}: {readouts[name]}" for name in RUNNERS)
         sentence = (
