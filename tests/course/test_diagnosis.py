@@ -127,6 +127,12 @@ def test_a_wrong_earlier_step_is_blamed_and_not_the_function_that_calls_it():
     assert feedback.cause == "earlier-step" and "`square`" in feedback.reason
 
 
+def test_of_several_results_the_wrong_one_is_named():
+    problem = exercise("def f(v): return v[v > 0], np.sum(v > 0)", SQUARES.draw)
+    feedback = problem.check(run_cell("def f(v): return v[v > 0], len([7, *v[v > 0]])"))
+    assert feedback.cause == "off-by-one" and "result number 2" in feedback.reason
+
+
 def test_a_judge_accepts_any_right_result():
     def judge(root, square):
         return None if np.isclose(root**2, square) else Diagnosis("no-root", "Square it.")

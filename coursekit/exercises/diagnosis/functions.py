@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from coursekit._text import say
-from coursekit.exercises.compare import as_numbers, refuse_odd_numbers, same
+from coursekit.exercises.compare import as_numbers, is_listing, refuse_odd_numbers, same
 from coursekit.exercises.diagnosis import slips, values
 from coursekit.exercises.feedback import Diagnosis
 from coursekit.exercises.trial import Case, Trial
@@ -32,7 +32,7 @@ def diagnose(trial: Trial) -> Diagnosis:
     finders = [_earlier_step, _no_result, _plain_relation, _other_labels, clear]
     if trial.judge is None:
         finders += [_part_of_the_data, vague, _error, _further_relation, _unused_parameter]
-        finders += [_slip_in_solution, _fixed_to_one_case, _first_result]
+        finders += [_slip_in_solution, _fixed_to_one_case, _one_part, _first_result]
     else:
         finders += [vague, _error, _unused_parameter, _judged]
     found = (finding for finder in finders for finding in finder(trial) if finding)
@@ -127,28 +127,36 @@ def _other_labels(trial: Trial) -> Findings:
                 yield Diagnosis("assumed-labels", sentence)
 
 
-def _in_time(function: Any, causes: Collection[str]) -> Iterator[slips.Changed]:
+def _search(
+    function: Any, causes: Collection[str], fits: Callable[[Any], bool]
+) -> tuple[str, int] | None:
+    """The kind and the line of the first change to the function that makes it fit."""
     deadline = time.process_time() + SEARCH_TIME
-    changes = slips.changed(function, causes)
-    return itertools.takewhile(lambda _: time.process_time() < deadline, changes)
+    # A changed function stops at its first NaN. Given one, `lstsq` prints LAPACK's complaints.
+    with np.errstate(invalid="raise", divide="raise"):
+        for cause, number, changed in slips.changed(function, causes):
+            if time.process_time() > deadline:
+                break
+            if fits(changed):
+                return cause, number
+    return None
 
 
 def _repair(trial: Trial, causes: Collection[str]) -> Findings:
     """Look for one small change that makes the student's own code right."""
-    for cause, number, function in _in_time(trial.answer, causes):
-        if trial.passes(function):
-            line = linecache.getline(trial.answer.__code__.co_filename, number).strip()
-            place = say("Look at the line `{line}`.", line=line)
-            yield Diagnosis(cause, f"{slips.SENTENCES[cause]} {place}")
+    if found := _search(trial.answer, causes, trial.passes):
+        cause, number = found
+        line = linecache.getline(trial.answer.__code__.co_filename, number).strip()
+        place = say("Look at the line `{line}`.", line=line)
+        yield Diagnosis(cause, f"{slips.SENTENCES[cause]} {place}")
 
 
 def _slip_in_solution(trial: Trial) -> Findings:
     """The student's code may need two changes, and yet act like our own with one slip."""
-    if len({repr(result) for result in trial.results}) > 2:  # or a match means little
-        for cause, _, function in _in_time(trial.solution, slips.TELLING):
-            if trial.behaves_like(function):
-                lead = "Your results are those of a right function with one slip."
-                yield Diagnosis(cause, f"{lead} {slips.SENTENCES[cause]}")
+    varied = len({repr(result) for result in trial.results}) > 2  # or a match means little
+    if varied and (found := _search(trial.solution, slips.TELLING, trial.behaves_like)):
+        lead = "Your results are those of a right function with one slip."
+        yield Diagnosis(found[0], f"{lead} {slips.SENTENCES[found[0]]}")
 
 
 def _error(trial: Trial) -> Findings:
@@ -243,6 +251,21 @@ def _fixed_to_one_case(trial: Trial) -> Findings:
         sentence = "Your function returns the same value for every input that we tried."
         yield Diagnosis("constant-result", sentence)
     yield from _fixed_size(trial)
+
+
+def _one_part(trial: Trial) -> Findings:
+    """Of several things returned together, find the first that is wrong."""
+    pairs = _pairs(trial)
+    if all(
+        isinstance(ours, tuple) and is_listing(got) and len(got) == len(ours) for got, ours in pairs
+    ):
+        parts = zip(*(zip(got, ours, strict=True) for got, ours in pairs), strict=False)
+        for number, part in enumerate(parts, start=1):
+            if not all(same(got, ours, trial.tolerance) for got, ours in part):
+                sentence = "Look at result number {number} of those that you return."
+                kind = values.related(part, values.PLAIN + values.FURTHER, trial.tolerance)
+                cause, advice, _ = kind or Diagnosis(None, "")
+                yield Diagnosis(cause, f"{say(sentence, number=number)} {advice}".strip())
 
 
 def _first_result(trial: Trial) -> Findings:
