@@ -30,11 +30,14 @@ dependencies:
   - ipywidgets==8.1.2
   - jupyterlab_rise==0.43.1
   - jupyterlab_widgets==3.0.10
-  # The extras: a study on a cluster, the website, and slides as PDF.
+  # The extras: a study on a cluster, marking, the website, and slides as PDF.
   - distributed>=2025.1
   - furo>=2024.8.6
+  - ipython>=8.10
   - myst-nb>=1.2
+  - nbgrader>=0.9.5
   - playwright-python>=1.49
+  - psutil>=5.9
   - sphinx>=8.1
   # The tests.
   - hypothesis>=6.120

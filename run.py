@@ -20,6 +20,7 @@ OLDEST_PYTHON = (3, 11)
 # A notebook's cells share a kernel, so each file must stay whole on one worker.
 PYTEST = ["pytest", "-n", "2", "--dist", "loadfile", "--nbval"]
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+EXTRA_FOR_COMMAND = {"site": "site", "assign": "grading", "grade": "grading", "mark": "grading"}
 EXTRA_FOR_OPTION = {"--pdf": "pdf", "--scheduler": "dask"}
 
 
@@ -33,7 +34,7 @@ def plan(arguments: "list[str]") -> "tuple[list[str], list[str]]":
     if first.startswith("-"):
         return [], ["coursekit", "lab", *arguments]
     options = {argument.split("=")[0] for argument in arguments}
-    extras = ["site"] if first == "site" else []
+    extras = [EXTRA_FOR_COMMAND[first]] if first in EXTRA_FOR_COMMAND else []
     extras += [extra for option, extra in EXTRA_FOR_OPTION.items() if option in options]
     return [word for extra in extras for word in ("--extra", extra)], ["coursekit", *arguments]
 

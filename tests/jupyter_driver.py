@@ -38,7 +38,8 @@ def jupyter_lab(folder, command=("jupyterlab",), data=None):
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values), encoding="utf-8")
         options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
-        options += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+        if "mark" not in command:  # the marking form is no JupyterLab
+            options += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
         environment = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_TOKEN": token}
         environment["JUPYTER_DATA_DIR"] = str(data or home)
         log = Path(home, "server.log")

@@ -33,6 +33,8 @@ def hint(exercise: Any) -> Feedback:
     lines = [f"{number}. {text}" for number, text in enumerate(found.hints[:count], start=1)]
     if count < len(found.hints):
         lines.append("Ask again for a stronger hint.")
+    elif found.solution is None:  # homework
+        lines.append("There are no more hints.")
     else:
         sentence = 'There are no more hints. `exercises.solution("{name}")` shows the rest.'
         lines.append(say(sentence, name=found.name))

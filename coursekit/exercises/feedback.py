@@ -11,6 +11,7 @@ _LOOKS = {
     "correct": ("Correct.", "green"),
     "wrong": ("Not yet.", "orange"),
     "not attempted": ("Not attempted.", "grey"),
+    "unmarked": ("Not marked yet.", "blue"),
     "hint": ("Hints.", "blue"),
     "solution": ("Solution.", "blue"),
 }
@@ -36,7 +37,7 @@ class Feedback:
     `reason` is the message without the failing input or any value that the function gave.
     """
 
-    status: Literal["correct", "wrong", "not attempted", "hint", "solution"]
+    status: Literal["correct", "wrong", "not attempted", "unmarked", "hint", "solution"]
     message: str
     code: str = ""
     cause: str | None = None

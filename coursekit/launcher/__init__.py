@@ -10,6 +10,9 @@ def start_jupyterlab(options: list[str]) -> None:
     # Both JupyterLab and RISE look for extensions in these folders, so nothing is installed.
     folders = [os.environ.get("JUPYTER_PATH"), str(Path(__file__).parent)]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, folders))
+    # These settings switch off the add-ons that the extra `grading` brings with it.
+    folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(Path(__file__).parent / "config")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, folders))
     from jupyterlab.labapp import LabApp
 
     connection = "coursekit.launcher.connection.QuickConnection"

@@ -47,6 +47,8 @@ def run(tmp_path, monkeypatch):
         ("teach here", "", "coursekit teach here"),
         ("help", "", "coursekit --help"),
         ("site --out o", "--extra site", "coursekit site --out o"),
+        ("assign 1 --out o", "--extra grading", "coursekit assign 1 --out o"),
+        ("grade o s.zip", "--extra grading", "coursekit grade o s.zip"),
         ("slides --out site", "", "coursekit slides --out site"),
         ("slides --pdf", "--extra pdf", "coursekit slides --pdf"),
         ("study --scheduler=a", "--extra dask", "coursekit study --scheduler=a"),
