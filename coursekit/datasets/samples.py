@@ -16,3 +16,10 @@ def overlapping(common: int = 50, rare: int = 10, seed: int = 0) -> tuple[Array,
     """A large Gaussian cloud with label −1, and a small one with label +1 on its flank."""
     y = np.repeat([-1, 1], [common, rare])
     return np.random.default_rng(seed).normal(size=(len(y), 2)) + np.outer(y > 0, [1.2, 0.8]), y
+
+
+def twelve_points() -> tuple[Array, Array]:
+    """Six points of each label, ±1, that a line can only just separate."""
+    negative = [(-2, 1), (-1, -1), (-2, -1.5), (-1, 2), (0.5, 0.8), (-0.6, 0.2)]
+    positive = [(2, 1), (1, -1), (2.5, -1), (1.2, 0.6), (0.3, -2), (2.2, 2)]
+    return np.array(negative + positive), np.repeat([-1, 1], 6)

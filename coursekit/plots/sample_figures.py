@@ -1,6 +1,6 @@
 """Figures, and panels of figures, that several lessons show."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,10 @@ from coursekit._text import say
 from coursekit._types import Array
 from coursekit.plots.marks import on_grid
 from coursekit.plots.motifs import FLANK_NAMES, FLANK_PLANE, ROW_NAMES, curved_sides, graph
-from coursekit.plots.picture import Picture
-from coursekit.plots.render import show
+from coursekit.plots.picture import Picture, new_figure
+from coursekit.plots.render import legend_below, show
 from coursekit.plots.scene import Mark, Panel, Points, Text
-from coursekit.plots.style import CLASS_COLORS, number
+from coursekit.plots.style import CLASS_COLORS, COLORS, number, styled
 
 
 def with_titles(*panels: Panel, alt: str) -> Picture:
@@ -51,3 +51,25 @@ def scores_along_row(W: Array) -> Panel:
         marks.append(graph(walk, scores[:, c], CLASS_COLORS[c]))
         marks.append(Text((3.6, scores[1, c]), name, CLASS_COLORS[c], align="left"))
     return panel.showing(*marks)
+
+
+@styled
+def convergence(gaps: Sequence[float], rates: Sequence[float], p: float) -> Picture:
+    """The gap and the soft rate at each step of the interior-point method."""
+    figure, (left, right) = new_figure(2)
+    left.semilogy(gaps, "o-", color=COLORS["ink"], ms=3)
+    left.set(xlabel="Newton step", title="The gap: Σ multiplier × room")
+    right.plot(rates, "o-", color=COLORS["purple"], ms=3, label="soft rate q̂")
+    right.axhline(p, color=COLORS["grey"], ls=":", label="p")
+    right.set(xlabel="Newton step", title="The constraint", ylim=(0, None))
+    legend_below(figure)
+    alt = say(
+        "In {steps} steps the gap goes from {first:.0e} to {last:.0e}. The soft rate ends at "
+        "{rate:.2f}, and p is {p:.2f}.",
+        steps=len(gaps),
+        first=gaps[0],
+        last=gaps[-1],
+        rate=rates[-1],
+        p=p,
+    )
+    return Picture(figure, alt)

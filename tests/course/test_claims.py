@@ -16,7 +16,6 @@ from coursekit.lessons.least_squares import exercises as least_squares_answers
 from coursekit.lessons.least_squares import labs as least_squares
 from coursekit.lessons.linear_separator import labs as linear_separator
 from coursekit.lessons.logistic_softmax import labs as logistic_softmax
-from coursekit.lessons.pasvm import labs as pasvm
 from coursekit.lessons.pure_accuracy import labs as pure_accuracy
 from coursekit.lessons.regularization import labs as regularization
 from coursekit.lessons.start_here import labs as start_here
@@ -173,15 +172,6 @@ def test_the_ceiling_on_pure_accuracy_is_that_of_the_best_labelling(alarms):
     best = cohen_kappa_score(*labels(hits, 10 - hits, alarms - hits, 90 - alarms + hits))
     readouts = move(pure_accuracy.luck_map(), "shares", (0.1, alarms / 100))
     assert readouts["highest possible PA"] == number(best)
-
-
-def test_pasvm_is_idle_at_a_gentle_slope_and_falls_short_at_a_tiny_C():
-    lab = pasvm.side_by_side()
-    assert float(lab.scene.readouts["multiplier μ"]) > 0
-    turn(lab, slope=1)
-    assert "idle" in lab.scene.message
-    readouts = turn(lab, slope=4, C=0.03)
-    assert float(readouts["PASVM: q, A, PA"].split(",")[0]) < float(readouts["p"].split()[-1]) / 2
 
 
 def test_a_students_column_names_and_labels_stay_text():

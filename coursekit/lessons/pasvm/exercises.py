@@ -1,15 +1,16 @@
-"""The exercises and the quiz of lesson 07."""
+"""The exercises of lesson 07."""
 
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
-from scipy.special import expit
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.algorithms.logistic import sigmoid
+from coursekit.exercises import ByHand, Challenge, Code, Diagnosis, Mistake
 from coursekit.exercises.compare import numbers_of
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.lessons.pasvm.build_it import BUILD_IT
+from coursekit.lessons.pasvm.quiz import QUIZ as QUIZ
 
 
 def kernel_score(x: Array, X: Array, beta: Array, b: float, gamma: float) -> float:
@@ -19,23 +20,65 @@ def kernel_score(x: Array, X: Array, beta: Array, b: float, gamma: float) -> flo
 
 
 def meets_constraint(scores: Array, p: float, s: float) -> bool:
-    """Return whether these scores meet PASVM's constraint, for any p from 0 to 1."""
+    """Return whether the scores meet PASVM's constraint, for any p in (0, 1)."""
     soft_rate = np.mean(1 / (1 + np.exp(-s * scores)))
     return (1 - 2 * p) * soft_rate >= (1 - 2 * p) * p
 
 
-def _holds(rate: float, p: float) -> bool:
-    return (1 - 2 * p) * (rate - p) >= 0
+def _draw_kernel_model(rng: np.random.Generator) -> tuple[Any, ...]:
+    m, n = rng.choice([2, 3, 4, 5], 2, replace=False)
+    x, X, beta = (rng.normal(size=size).round(1) for size in (n, (m, n), m))
+    return x, X, beta, round(rng.normal(), 1), round(rng.uniform(0.1, 0.6), 2)
 
 
-def _judge_loophole(answer: Any) -> str | None:
+def _draw_scores(rng: np.random.Generator) -> tuple[Array, float, float]:
+    """With p close to the soft rate, so that a wrong rate often gives a wrong verdict."""
+    scores = rng.normal(rng.choice([-0.7, 0.7]), 1, rng.integers(3, 8)).round(1)
+    s = float(rng.choice([0.5, 2, 4]))
+    p = sigmoid(s * scores).mean() + rng.choice([-0.02, 0.02])
+    return scores, round(float(np.clip(p, 0.03, 0.97)), 2), s
+
+
+def _judge_loophole(answer: Any) -> Diagnosis | None:
     scores = numbers_of(answer, (5,), "The answer should be a list of five scores.")
     if (scores > 0).any():
-        return "A score above 0 predicts the rare class, so q is not 0."
-    if (rate := expit(4 * scores).mean()) < 0.2:
-        return f"q is 0, but the soft rate is only {rate:.3f}. What does a score near 0 count?"
-    return None
+        sentence = (
+            "The score {score:g} is above 0, so it predicts a positive, and q is not 0. These are "
+            "scores, not probabilities: the boundary is at 0."
+        )
+        if (scores < 0).any() or scores.max() > 0.5:
+            sentence = (
+                "The score {score:g} is above 0, so it predicts a positive, and q is not 0. "
+                "Negative scores must supply the whole soft rate."
+            )
+        return Diagnosis("predicts-a-positive", say(sentence, score=scores.max()))
+    rate = sigmoid(4 * scores).mean()
+    if rate >= 0.2:
+        return None
+    if sigmoid(4 * scores.max()) >= 0.2:
+        cause = "too-few-near-zero"
+        sentence = (
+            "q is 0, but the soft rate is only {rate:.3f}. It is the mean over all five scores, "
+            "and each counts ½ at most. More of them must be close to 0."
+        )
+    elif sigmoid(scores).mean() >= 0.2:
+        cause = "slope-left-out"
+        sentence = (
+            "q is 0, but the soft rate is only {rate:.3f}. These scores would do for s = 1. "
+            "With s = 4, your highest score counts only σ(4·f) = {most:.3f}."
+        )
+    else:
+        cause = "too-far-from-zero"
+        sentence = (
+            "q is 0, but the soft rate is only {rate:.3f}. Scores far below 0 count almost "
+            "nothing. What does a score near 0 count?"
+        )
+    return Diagnosis(cause, say(sentence, rate=rate, most=sigmoid(4 * scores.max())))
 
+
+_DISTANCES = "np.sum((X - x) ** 2, axis=1)"
+_SIGMOID = "1 / (1 + np.exp(-s * scores))"
+_CONSTRAINT = "(1 - 2 * p) * soft_rate >= (1 - 2 * p) * p"
 
 EXERCISES = [
     ByHand(
@@ -47,18 +90,44 @@ EXERCISES = [
             "For each example, find the margin y·f(x), then the slack max(0, 1 − margin).",
             "The scores are −3, 0 and 1, so the margins are 3, 0 and −1.",
         ],
+        # Small whole numbers have several stories, and each message names the likely ones.
         mistakes=[
-            Mistake(6, "That is C times the slack. Add ½‖w‖²."),
-            Mistake(5, "Multiply the total slack by C = 2."),
-            Mistake(10, "The first term is half of ‖w‖²."),
-            Mistake(8.5, "The bias is no part of ‖w‖²."),
-            Mistake(4, "Slack begins at margin 1, not 0, and is never negative."),
+            Mistake(
+                6,
+                "A part is missing. Did you add ½‖w‖²? And did you count the example that scores "
+                "0? Its margin is below 1, so it has slack too.",
+                "lost-term",
+            ),
+            Mistake(5, "Multiply the total slack by C = 2.", "lost-factor"),
+            Mistake(3, "That is the total slack. Multiply it by C, and add ½‖w‖².", "lost-term"),
+            Mistake(2, "That is ½‖w‖² alone. Add C times the total slack.", "lost-term"),
+            Mistake(
+                10,
+                "That is 2 too much. The first term is half of ‖w‖², and C multiplies only the "
+                "slack.",
+                "factor-of-two",
+            ),
+            Mistake(7, "Check the first term: square w = 2, and then halve it.", "lost-square"),
+            Mistake(8.5, "The bias is no part of ‖w‖².", "bias-penalised"),
+            Mistake(
+                4,
+                "Check the slacks. Each is 1 − margin, or 0 if that is negative. They are added "
+                "up, not averaged.",
+                "wrong-slack",
+            ),
+            Mistake(
+                12,
+                "Check the slacks. Each is max(0, 1 − y·f(x)), with the label in it, and no "
+                "square or absolute value.",
+                "wrong-slack",
+            ),
         ],
     ),
     Code(
         name="kernel_score",
         solution=kernel_score,
-        explanation="A score is a vote of the training points, each weighed by its nearness.",
+        explanation="Each training example adds its coefficient to the score, and the nearest "
+        "examples count most.",
         cases=[
             (np.array([0.0, 0]), np.array([[0.0, 2]]), np.array([1.0]), 0.0, 0.5),
             (
@@ -69,33 +138,69 @@ EXERCISES = [
                 0.3,
             ),
         ],
+        draw=_draw_kernel_model,
         hints=[
             "`np.sum((X - x) ** 2, axis=1)` is the squared distance from x to every row.",
-            "The kernel values are `np.exp(-gamma * those)`. Dot them with beta, and add b.",
+            "The kernel values are `np.exp(-gamma * those)`. Take their dot product with beta, "
+            "and add b.",
         ],
         mistakes=[
+            Mistake({" + b": ""}, "The bias b is missing.", "lost-term"),
             Mistake(
-                lambda x, X, beta, b, g: kernel_score(x, X, beta, 0, g), "The bias b is missing."
+                {" + b": " + b * len(beta)"},
+                "You add b once for each row. Add it once, after the sum.",
+                "bias-in-sum",
             ),
             Mistake(
-                lambda x, X, beta, b, g: kernel_score(x, X, beta, b, -g),
+                {"@ np.exp": "@ (np.exp", " + b": " + b)"},
+                "You add b to each kernel value. Add it once, after the sum.",
+                "bias-in-sum",
+            ),
+            Mistake(
+                {"-gamma": "gamma"},
                 "Your kernel grows with distance. The exponent needs a minus sign.",
+                "sign",
             ),
             Mistake(
-                lambda x, X, beta, b, g: beta @ np.exp(-g * cdist([x], X)[0]) + b,
+                {_DISTANCES: "np.linalg.norm(X - x, axis=1)"},
                 "You use the distance. The RBF kernel uses its square.",
+                "lost-square",
             ),
             Mistake(
-                lambda x, X, beta, b, g: beta.sum() * np.exp(-g * np.sum((X - x) ** 2)) + b,
+                {_DISTANCES: "np.sum(X - x, axis=1) ** 2"},
+                "You add the differences and then square. Square each difference first.",
+                "square-of-sum",
+            ),
+            Mistake(
+                {", axis=1)": ") * np.ones(len(X))"},
                 "You add the distances of all the rows together. Sum with `axis=1`.",
+                "wrong-axis",
+            ),
+            Mistake(
+                {"np.sum(": "np.mean("},
+                "A squared distance is a sum over the features, not a mean.",
+                "mean-for-sum",
+            ),
+            Mistake(
+                {"np.exp(-gamma * squared_distances)": "(X @ x)"},
+                "That is the plain dot product. Use the RBF kernel.",
+                "other-kernel",
+            ),
+            *(
+                Mistake(
+                    {"-gamma * squared_distances": f"-squared_distances / {width}"},
+                    "You treat gamma as a width. Here it multiplies the squared distance.",
+                    "other-kernel",
+                )
+                for width in ("(2 * gamma**2)", "gamma")
             ),
         ],
     ),
     Code(
         name="meets_constraint",
         solution=meets_constraint,
-        explanation="The factor 1 − 2p turns the inequality round when the negatives are the rare "
-        "class, and switches it off at p = ½.",
+        explanation="The factor 1 − 2p reverses the inequality when the negatives are the rare "
+        "class. At p = ½ it is 0, and any scores meet the constraint.",
         cases=[
             (np.array([1.0, -1, -1, -1]), 0.2, 4.0),
             (np.array([-1.0, -1, -1, -1]), 0.2, 4.0),
@@ -105,32 +210,57 @@ EXERCISES = [
             (np.array([-1.0, -1, -1, -1]), 0.5, 4.0),
             (np.array([1.0, 1, 1, 1]), 0.5, 4.0),
             (np.array([2.0, -5, -5, -5]), 0.3, 1.0),
+            (np.array([1.0, 1, 1, -1]), 0.2, 4.0),
+            (np.array([0.0, 0]), 0.5, 4.0),
         ],
+        draw=_draw_scores,
         hints=[
             "The soft rate is the mean of `1 / (1 + np.exp(-s * scores))`.",
             "Compare `(1 - 2 * p) * soft_rate` with `(1 - 2 * p) * p`, using `>=`.",
         ],
         mistakes=[
             Mistake(
-                lambda f, p, s: expit(s * f).mean() >= p,
+                {_CONSTRAINT: "soft_rate >= p"},
                 "That is right while p < ½. You cancelled 1 − 2p, which may be 0 or negative.",
+                "cancelled-factor",
+            ),
+            *(
+                Mistake(
+                    {_SIGMOID: count},
+                    "You count the positive scores. The constraint uses the soft rate.",
+                    "hard-count",
+                )
+                for count in ("scores > 0", "scores >= 0")
+            ),
+            *(
+                Mistake(
+                    {_CONSTRAINT: f"(soft_rate >= p) == (p {below} 0.5)"},
+                    "At p = ½ neither class is rare, and any scores meet the constraint.",
+                    "balanced-classes",
+                )
+                for below in ("<", "<=")
+            ),
+            Mistake({"-s * ": "-"}, "The slope `s` is never used.", "unused-argument"),
+            Mistake({"np.mean": "np.sum"}, "The soft rate is a mean, not a sum.", "sum-for-mean"),
+            Mistake(
+                {"-s * scores": "-s * np.mean(scores)"},
+                "You take the sigmoid of the mean score. Take the mean of the sigmoids.",
+                "mean-too-early",
             ),
             Mistake(
-                lambda f, p, s: _holds(np.mean(f > 0), p),
-                "You count the positive scores. The constraint uses the soft rate.",
-            ),
-            Mistake(
-                lambda f, p, s: (expit(s * f).mean() >= p) == (p < 0.5),
-                "At p = ½ neither class is rare, and any scores meet the constraint.",
-            ),
-            Mistake(lambda f, p, s: _holds(expit(f).mean(), p), "The slope `s` is never used."),
-            Mistake(
-                lambda f, p, s: _holds(expit(s * f).sum(), p),
-                "The soft rate is a mean, not a sum.",
-            ),
-            Mistake(
-                lambda f, p, s: (1 - 2 * p) * (expit(s * f).mean() - p) > 0,
+                {">=": ">"},
                 "Equality is allowed, and at p = ½ both sides are always 0. Use `>=`.",
+                "ties",
+            ),
+            Mistake(
+                {">= (1 - 2 * p) * p": ">= p"},
+                "The factor 1 − 2p stands on both sides.",
+                "lost-factor",
+            ),
+            Mistake(
+                {_CONSTRAINT: "np.isclose(soft_rate, p)"},
+                "You test whether the soft rate equals p. The constraint is an inequality.",
+                "equality",
             ),
         ],
     ),
@@ -142,10 +272,22 @@ EXERCISES = [
         "from examples that are classified as negative.",
         hints=["Each positive counts σ(1), and each negative σ(−1).", "σ(1) = 0.731 = 1 − σ(−1)."],
         mistakes=[
-            Mistake(0.1, "That is the hard count q. The sigmoid counts everyone a little."),
-            Mistake(0.073, "The negatives count too, σ(−1) each."),
-            Mistake(0.685, "The shares are swapped: nine in ten are negative."),
-            Mistake(0.114, "That is the answer for s = 4."),
+            Mistake(0.1, "That is the hard count q. Use the sigmoid of each score.", "hard-count"),
+            Mistake(0.073, "The negatives count too, σ(−1) each.", "lost-term"),
+            Mistake(0.242, "The positives count too, σ(1) each.", "lost-term"),
+            Mistake(0.269, "That is what one negative counts. Take the mean.", "stopped-early"),
+            Mistake(0.731, "That is what one positive counts. Take the mean.", "stopped-early"),
+            Mistake(
+                0.685,
+                "The two classes are swapped. Nine in ten are negative, and count σ(−1) < ½.",
+                "swapped-classes",
+            ),
+            Mistake(0.5, "The classes are not equally common: use 0.1 and 0.9.", "unweighted"),
+            Mistake(0.114, "That is the answer for s = 4. Here s = 1.", "other-slope"),
+            Mistake(3.152, "That is the sum over ten examples. Take the mean.", "sum-for-mean"),
+            Mistake(0.523, "A negative scores −1, not 0.", "assumed-labels"),
+            Mistake(0.342, "Only nine in ten are negative. Multiply σ(−1) by 0.9.", "lost-factor"),
+            Mistake(-0.585, "σ(−1) is 1 − σ(1), not −σ(1). A sigmoid is never negative.", "sign"),
         ],
     ),
     Challenge(
@@ -156,59 +298,12 @@ EXERCISES = [
         "all the scores small, and then PASVM can meet its constraint with q far below p.",
         hints=["All five scores must be 0 or less.", "σ(0) = ½, which is far more than 0.2."],
         mistakes=[
-            Mistake([1, -1, -1, -1, -1], "q is not 0"),
-            Mistake([-1, -1, -1, -1, -1], "soft rate is only 0.018"),
+            Mistake([1, -1, -1, -1, -1], "q is not 0", "predicts-a-positive"),
+            Mistake([0.2, 0.2, 0.2, 0.2, 0.2], "not probabilities", "predicts-a-positive"),
+            Mistake([-1, -1, -1, -1, -1], "soft rate is only 0.018", "slope-left-out"),
+            Mistake([0, -5, -5, -5, -5], "mean over all five", "too-few-near-zero"),
+            Mistake([-5, -5, -5, -5, -5], "almost nothing", "too-far-from-zero"),
         ],
     ),
+    *BUILD_IT,
 ]
-
-QUIZ = Quiz(
-    [
-        Question(
-            "The two classes are equally common. How does PASVM differ from the SVM?",
-            [
-                Option("It forces q = ½.", "Both sides of the constraint are multiplied by 0."),
-                Option("It does not.", "At p = ½ the constraint reads 0 ≥ 0.", right=True),
-                Option("It has a wider margin.", "The objective is the same."),
-            ],
-        ),
-        Question(
-            "A fitted PASVM has the multiplier 0. What does that tell you?",
-            [
-                Option("The solver failed.", "A failure comes with a warning."),
-                Option("It predicts no positives.", "The multiplier says nothing of that kind."),
-                Option(
-                    "The plain SVM already met the constraint.",
-                    "An idle constraint has no price.",
-                    right=True,
-                ),
-            ],
-        ),
-        Question(
-            "Why can D₂ be unlabelled?",
-            [
-                Option(
-                    "The constraint uses only scores there, and the one number p.",
-                    "To count predictions you need not know whether they are right.",
-                    right=True,
-                ),
-                Option("PASVM guesses its labels.", "No label is ever given to a point of D₂."),
-                Option(
-                    "It is only used for testing.", "It shapes the fit, through the constraint."
-                ),
-            ],
-        ),
-        Question(
-            "With the same C and kernel, how does PASVM's objective compare with the SVM's?",
-            [
-                Option("It is lower.", "An added constraint cannot open up a better solution."),
-                Option(
-                    "It is the same or higher.",
-                    "PASVM gives up some hinge loss or margin, in the hope of a higher PA.",
-                    right=True,
-                ),
-                Option("It may be either.", "The SVM minimises the same thing over more choices."),
-            ],
-        ),
-    ]
-)

@@ -1,42 +1,38 @@
 """The figures of lesson 07. X holds the features with no leading 1, and y is ±1."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import expit
 
 from coursekit._text import say
 from coursekit._types import Array
+from coursekit.algorithms.logistic import sigmoid
 from coursekit.datasets.samples import overlapping as overlapping
-from coursekit.plots.marks import boundary
-from coursekit.plots.motifs import SIGNS, data_space, graph, sides
-from coursekit.plots.picture import Picture, new_figure
-from coursekit.plots.render import legend_below, show
+from coursekit.datasets.samples import twelve_points as twelve_points
+from coursekit.plots.motifs import SIGNS, graph
+from coursekit.plots.picture import Picture
+from coursekit.plots.render import show
 from coursekit.plots.sample_figures import boundaries as boundaries
+from coursekit.plots.sample_figures import convergence as convergence
 from coursekit.plots.sample_figures import with_titles
-from coursekit.plots.scene import Arrows, Dots, Line, Mark, Panel, Points
-from coursekit.plots.style import COLORS, styled
+from coursekit.plots.scene import Line, Panel, Points
+from coursekit.plots.street import STREET_PLANE, slack_and_support
+from coursekit.plots.street import street as street_marks
 
 
 def street(X: Array, y: Array, thetas: Mapping[str, Array]) -> Picture:
     """For each named linear SVM: the boundary, the lines of score ±1, and the slack."""
-    panel, views = data_space((-3, 3), (-2.5, 2.5)), []
-    for name, theta in thetas.items():
-        w = theta[1:]
-        slack = 1 - y * (theta[0] + X @ w)
-        short = slack > 0.01
-        edge = {"color": "grey", "dash": "dashed", "width": 1.2, "label": "score ±1"}
-        marks: list[Mark] = [
-            *sides(panel, theta),
-            *(boundary(panel, theta + np.array([side, 0, 0]), **edge) for side in (-1, 1)),
-            Arrows(X[short], (X + np.outer(slack * y, w / (w @ w)))[short], "purple", 1.5, "slack"),
+    panels = [
+        STREET_PLANE.showing(
+            *street_marks(theta),
+            *slack_and_support(X, y, theta),
             Points(X, y, SIGNS),
-            Dots(X[slack > -0.01], ring=True, label="support vector"),
-        ]
-        title = say("{name}: width {width:.2f}", name=name, width=2 / np.linalg.norm(w))
-        views.append(panel.showing(*marks, title=title))
+            title=say("{name}: width {width:.2f}", name=name, width=2 / np.linalg.norm(theta[1:])),
+        )
+        for name, theta in thetas.items()
+    ]
     return with_titles(
-        *views, alt="A boundary in an empty street, with the points on or inside the street ringed."
+        *panels, alt="A boundary in its street. The examples with a margin of 1 or less are ringed."
     )
 
 
@@ -52,30 +48,9 @@ def stand_ins() -> Picture:
         ),
         rate.showing(
             Line([(-3, 0), (0, 0), (0, 1), (3, 1)], "faint", width=6),
-            graph(f, expit(4 * f), "purple", label="sigmoid, s = 4"),
-            graph(f, expit(f), "purple", "dotted", label="sigmoid, s = 1"),
+            graph(f, sigmoid(4 * f), "purple", label="sigmoid, s = 4"),
+            graph(f, sigmoid(f), "purple", "dotted", label="sigmoid, s = 1"),
         ),
         alt="Left: the hinge lies above the step that counts errors. Right: a sigmoid of slope 4 "
         "follows the step that counts positives closely, and one of slope 1 only loosely.",
-    )
-
-
-@styled
-def convergence(gaps: Sequence[float], rates: Sequence[float], p: float) -> Picture:
-    """The gap and the soft rate at each step of the interior-point method."""
-    figure, (left, right) = new_figure(2)
-    left.semilogy(gaps, "o-", color=COLORS["ink"], ms=3)
-    left.set(xlabel="Newton step", title="The gap: Σ multiplier × room")
-    right.plot(rates, "o-", color=COLORS["purple"], ms=3, label="soft rate q̂")
-    right.axhline(p, color=COLORS["grey"], ls=":", label="p")
-    right.set(xlabel="Newton step", title="The constraint", ylim=(0, None))
-    legend_below(figure)
-    return Picture(
-        figure,
-        say(
-            "In {steps} steps the gap falls steadily by many powers of ten, while the soft rate "
-            "settles on p = {p:.2f}.",
-            steps=len(gaps),
-            p=p,
-        ),
     )

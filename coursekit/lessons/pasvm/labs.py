@@ -1,24 +1,37 @@
-"""The lab of lesson 07."""
+"""The labs of lesson 07."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from coursekit import metrics
+from coursekit import datasets, metrics
 from coursekit._text import say
+from coursekit._types import Array
 from coursekit.algorithms.kernels import rbf
+from coursekit.algorithms.logistic import sigmoid
 from coursekit.algorithms.pasvm import fit_svm_and_pasvm
-from coursekit.datasets.samples import overlapping
+from coursekit.algorithms.svm import fit_linear_svm
+from coursekit.datasets.samples import overlapping, twelve_points
 from coursekit.labs.controls import ladder, slider
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
+from coursekit.lessons.pasvm.build_it import penalty_pasvm
+from coursekit.plots.marks import boundary, panel_around
 from coursekit.plots.motifs import (
     FLANK_NAMES,
     FLANK_PLANE,
+    SIGNS,
     curved_sides,
+    missing_boundary,
+    sides,
 )
 from coursekit.plots.scene import Points, Scene
+from coursekit.plots.street import ON_EDGE, STREET_PLANE, slack_and_support, street
 from coursekit.plots.style import number
+from coursekit.student_code import call_for_array
 
-__all__ = ["side_by_side"]
+__all__ = ["penalty_method", "side_by_side", "widest_street"]
 
 EXTRA = overlapping(common=120, rare=0, seed=1)[0]
 GRID = 45
@@ -77,3 +90,108 @@ def side_by_side() -> Lab:
         "slope": slider("slope s", 1, 10, 4, 1),
     }
     return Lab("SVM and PASVM", _draw, State(*overlapping(), FLANK_NAMES), controls)
+
+
+def _draw_street(state: State) -> Scene:
+    X, y = state.X, state.signs
+    theta = fit_linear_svm(state.design, y, state["C"])
+    margins, length = y * (state.design @ theta), np.linalg.norm(theta[1:])
+    slacks, support = np.maximum(0, 1 - margins), np.sum(margins < 1 + ON_EDGE)
+    width = number(2 / length) if length > 1e-3 else "∞"
+    message = missing_boundary(STREET_PLANE, theta.round(4))
+    if state.selected is not None and not message:
+        message = say(
+            "The point you chose has the margin {margin} and the slack {slack}.",
+            margin=number(margins[state.selected]),
+            slack=number(slacks[state.selected]),
+        )
+    return Scene(
+        [STREET_PLANE.showing(*street(theta), *slack_and_support(X, y, theta), state.points())],
+        alt=say(
+            "A linear SVM in a street of width {width}. {count} of the {total} points are "
+            "support vectors.",
+            width=width,
+            count=support,
+            total=len(y),
+        ),
+        readouts={
+            "width": width,
+            "total slack": number(slacks.sum()),
+            "objective": number(length**2 / 2 + state["C"] * slacks.sum()),
+            "support vectors": str(support),
+        },
+        message=message,
+    )
+
+
+def widest_street() -> Lab:
+    """A linear SVM, with its slack and its support vectors, on points that you can edit."""
+    controls = {"C": ladder("C", [0.03, 0.1, 0.3, 1, 3, 10, 30, 100], 1)}
+    return Lab("The widest street", _draw_street, State(*twelve_points(), SIGNS), controls)
+
+
+def _patients() -> tuple[Array, Array]:
+    """Every third row of haberman: a leading 1, then age and affected nodes, standardised."""
+    data = datasets.load("haberman")
+    X = data.X[::3, [0, 2]]
+    return np.column_stack([np.ones(len(X)), (X - X.mean(axis=0)) / X.std(axis=0)]), data.y[::3]
+
+
+def penalty_method(fit: Callable[..., Any] = penalty_pasvm) -> Lab:
+    """`fit(X, y, C, s, rho, alpha, steps)` beside the course's solver, on real data."""
+    X, y = _patients()
+    features, slope = X[:, 1:], 4.0
+    panel = panel_around(features, "age, standardised", "affected nodes, standardised")
+    points = Points(features, y, ("survived (−1)", "died (+1)"), 0.8)
+
+    def draw(state: State) -> Scene:
+        C, rho = state["C"], state["rho"]
+        yours = call_for_array(fit, X, y, C, slope, rho, 0.2, state["steps"], shape=(3,))
+        _, solution = fit_svm_and_pasvm(features @ features.T, y, C, slope)
+        ours = np.append(solution.b, solution.beta @ features)
+        thetas = (yours, ours)
+        rates = [number(sigmoid(slope * X @ theta).mean(), 3) for theta in thetas]
+        objectives = [
+            number(theta[1:] @ theta[1:] / 2 + C * np.maximum(0, 1 - y * (X @ theta)).sum())
+            for theta in thetas
+        ]
+        marks = [
+            *sides(panel, yours, label="penalty method"),
+            boundary(panel, ours, color="purple", dash="dashed", label="course's solver"),
+        ]
+        return Scene(
+            [panel.showing(*marks, points)],
+            alt=say(
+                "Two lines through the patients. The soft rate is {yours} by the penalty method, "
+                "and {ours} by the course's solver.",
+                yours=rates[0],
+                ours=rates[1],
+            ),
+            readouts={
+                "p": number(np.mean(y > 0), 3),
+                "multiplier μ": number(solution.multiplier, 1),
+                "penalty method: soft rate, objective": f"{rates[0]}, {objectives[0]}",
+                "solver: soft rate, objective": f"{rates[1]}, {objectives[1]}",
+            },
+            message=missing_boundary(panel, yours),
+        )
+
+    controls = {
+        "rho": ladder(
+            "penalty ρ",
+            [
+                0,
+                1,
+                3,
+                10,
+                30,
+                100,
+                300,
+                1000,
+            ],
+            10,
+        ),
+        "C": ladder("C", [0.03, 0.1, 0.3, 1], 0.1),
+        "steps": ladder("steps", [3, 10, 30, 100, 300], 300),
+    }
+    return Lab("Your PASVM", draw, controls=controls)
