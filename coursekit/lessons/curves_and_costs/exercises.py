@@ -53,7 +53,7 @@ def _judge_flood(answer: Any) -> Diagnosis | None:
         )
         return Diagnosis("poor-test", say(sentence, fpr=fpr))
     if fpr == 0:
-        sentence = "With an FPR of 0 no alarm is false, so precision is 1 whatever p is."
+        sentence = "With an FPR of 0 there are no false alarms, so precision is 1 whatever p is."
         return Diagnosis("no-false-alarms", sentence)
     real, false = p * tpr, (1 - p) * fpr
     if 9 * real < false:
@@ -199,7 +199,7 @@ EXERCISES = [
             Mistake([0.1, 0.95, 0.05], "precision is 0.679", "not-rare-enough"),
             Mistake([0.1, 99, 1], "not percentages", "percentage"),
             Mistake([0.001, 0.01, 0.99], "Check the order", "wrong-order"),
-            Mistake([0.001, 1, 0], "no alarm is false", "no-false-alarms"),
+            Mistake([0.001, 1, 0], "there are no false alarms", "no-false-alarms"),
             Mistake([0.05, 0.95, 0.9], "share of the healthy", "poor-test"),
             Mistake([0, 0.95, 0.05], "both classes", "one-class"),
         ],
@@ -210,7 +210,7 @@ EXERCISES = [
         tolerance=0.003,
         explanation="30/(30 + 170) = 0.15. The 2 in 100 play no part: η already includes them.",
         hints=[
-            "An alarm costs (1 − η)·30 on average. What does no alarm cost?",
+            "An alarm costs (1 − η)·30 on average. What does saying −1 cost?",
             "Find the η at which (1 − η)·30 = η·170.",
         ],
         mistakes=[

@@ -69,7 +69,7 @@ def reliability_table(y: Array, phi: Array) -> Array:
 def reliability_panel(table: Array, title: str) -> Panel:
     """The reliability diagram, with each bin's size beside its dot."""
     sizes = [
-        Text((np.clip(x, 0.06, 0.94), share + (0.08 if share < 0.9 else -0.08)), f"{count:.0f}")
+        Text((max(x - 0.04, 0.04), share + (0.09 if share < 0.9 else -0.09)), f"{count:.0f}")
         for x, share, count in table
     ]
     return RELIABILITY.showing(
