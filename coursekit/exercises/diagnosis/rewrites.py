@@ -172,7 +172,8 @@ def _of_call(node: ast.Call) -> Rewrites:
     name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
     for cause, other in _swaps(name):
         owner = _text(node.func.value) if isinstance(node.func, ast.Attribute) else _NP
-        yield cause, _text(_with(node, func=ast.Name(f"{owner}.{other}")))
+        built_in = isinstance(node.func, ast.Name) and other in ("min", "max", "any", "all")
+        yield cause, _text(_with(node, func=ast.Name(other if built_in else f"{owner}.{other}")))
 
     def passing(**options: Any) -> str:
         kept = [keyword for keyword in node.keywords if keyword.arg not in options]
