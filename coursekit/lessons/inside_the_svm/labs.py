@@ -49,7 +49,7 @@ def _draw_path(state: State) -> Scene:
             weights.showing(
                 Line(path, "faint"),
                 *trail(path[: step + 1]),
-                Dots(path[-1], ring=True, label="last centre"),
+                Dots(path[-1], "grey", label="last centre"),
                 Dots(path[step], "purple", label="centre"),
                 title="The central path",
             ),
