@@ -21,6 +21,8 @@ dependencies:
   - numpy>=2.1
   - openpyxl>=3.1.5
   - pandas>=2.2.3
+  - pip>=24
+  - platformdirs>=4
   - scikit-learn>=1.6.1,<1.14
   - scipy>=1.15
   - threadpoolctl>=3.5
@@ -45,7 +47,7 @@ dependencies:
   - pytest>=8.3
   - pytest-xdist>=3.6
   - pyyaml>=6.0.2
-  - pip
+  - websocket-client>=1.8
   - pip:
       - sphinx-mathjax-offline>=0.0.2
       - sphinx-revealjs>=3.2,<3.3

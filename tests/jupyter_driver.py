@@ -104,7 +104,9 @@ class LabDriver:
         self.root, self.page = root, root.page
         self.canvas = root.locator("canvas")
         self.canvas.wait_for(timeout=120_000)
-        self.canvas.evaluate("canvas => canvas.scrollIntoView({block: 'center'})")
+        self.canvas.evaluate(
+            "canvas => canvas.scrollIntoView({block: 'center', behavior: 'instant'})"
+        )
         self.canvas.scroll_into_view_if_needed()  # waits until it holds still
 
     def view(self, expression):

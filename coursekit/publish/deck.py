@@ -27,6 +27,7 @@ class Block:
     kind: str
     html: str
     step: int
+    cell: int
 
 
 @dataclass
@@ -45,6 +46,7 @@ class Deck:
     title: str
     slides: list[Slide]
     warnings: list[str]
+    notebook: NotebookNode
 
 
 def read_deck(path: Path, other_decks: Collection[str]) -> Deck:
@@ -72,8 +74,8 @@ def read_deck(path: Path, other_decks: Collection[str]) -> Deck:
             slides[-1].notes += "".join(text for _, text in pieces)
         else:
             step += kind == "fragment"
-            slides[-1].blocks += [Block(*piece, step) for piece in pieces]
-    return Deck(title_of(notebook, path.stem), slides, warnings)
+            slides[-1].blocks += [Block(*piece, step, number - 1) for piece in pieces]
+    return Deck(title_of(notebook, path.stem), slides, warnings, notebook)
 
 
 class _Renderer(IPythonRenderer):

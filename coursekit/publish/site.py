@@ -1,7 +1,6 @@
 """The course as a static website that works from a folder, with no network."""
 
 import base64
-import html
 import os
 import re
 import shutil
@@ -11,18 +10,18 @@ import tempfile
 from collections.abc import Collection, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from urllib.parse import quote
-
-from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
 
 from coursekit.lessons import lessons_folder
 from coursekit.publish import assets
-from coursekit.publish.cells import HIDDEN_ALT_TEXT, NOT_ATTEMPTED, html_of, remove_speaker_notes
+from coursekit.publish.cells import remove_speaker_notes
 from coursekit.publish.destination import staging
 from coursekit.publish.edition import read_for_publishing
-from coursekit.publish.execute import WIDGET, write_notebook
+from coursekit.publish.execute import write_notebook
+from coursekit.publish.front_page import FrontPage
 from coursekit.publish.images import detach_images, outside_code
+from coursekit.publish.lesson_page import add_scripts, lay_out, write_downloads
+from coursekit.publish.live.notebook import LiveNotebook, prepare
+from coursekit.publish.live.runtime import try_runtime
 from coursekit.publish.reference import reference_pages
 
 _SKELETON = assets.TEMPLATES / "site"
@@ -44,77 +43,79 @@ def write_site(lessons: Sequence[Path], out: Path) -> list[str]:
         source = Path(scratch, "source").resolve()
         shutil.copytree(_SKELETON, source, ignore=shutil.ignore_patterns("__pycache__"))
         assets.copy_mathjax(source / "static")
-        return _write_pages(lessons, source, built) + _run_sphinx(source, built)
+        site = _Site(lessons, source, built)
+        site.write_sources()
+        warnings = site.warnings + _run_sphinx(source, built)
+        site.bring_to_life()
+        return warnings
 
 
-def _write_pages(lessons: Sequence[Path], source: Path, built: Path) -> list[str]:
+class _Site:
     """The pages keep the layout of the repository, so that their links to each other hold."""
-    glossary = list(lessons_folder().glob("glossary.md"))
-    # A checkout has the manual; a wheel has not.
-    manual = sorted((lessons_folder().parent / "docs").glob("*.md"))
-    places = {path: source / "notebooks" / path.name for path in [*lessons, *glossary]}
-    places |= {path: source / "docs" / path.name for path in manual}
-    pages = set(places.values())
-    (built / "notebooks").mkdir()
-    warnings = []
 
-    def save_image(name: str, mime: str, encoded: str) -> str:
+    def __init__(self, lessons: Sequence[Path], source: Path, built: Path) -> None:
+        self.lessons, self.source, self.built = lessons, source, built
+        self.glossary = list(lessons_folder().glob("glossary.md"))
+        # A checkout has the manual; a wheel has not.
+        self.manual = sorted((lessons_folder().parent / "docs").glob("*.md"))
+        self.places = {p: source / "notebooks" / p.name for p in [*lessons, *self.glossary]}
+        self.places |= {path: source / "docs" / path.name for path in self.manual}
+        self.version, self.warnings = try_runtime(built, "site")
+        self.front = FrontPage(built)
+        self.live: list[LiveNotebook] = []
+
+    def write_sources(self) -> None:
+        (self.built / "notebooks").mkdir()
+        for path, place in self.places.items():
+            place.parent.mkdir(exist_ok=True)
+            if path.suffix == ".md":
+                text = self._relink(path.read_text(encoding="utf-8"), path)
+                place.write_text(text, encoding="utf-8")
+            else:
+                self._write_lesson(path)
+        reference = reference_pages()
+        for name, text in reference.items():
+            (self.source / f"{name}.rst").write_text(text, encoding="utf-8")
+        contents = {
+            "Lessons": [f"notebooks/{path.stem}" for path in [*self.lessons, *self.glossary]],
+            "Reference": list(reference),
+            "Manual": [f"docs/{path.stem}" for path in self.manual],
+        }
+        index = self.front.markdown(contents, is_live=bool(self.version))
+        (self.source / "index.md").write_text(index, encoding="utf-8")
+
+    def bring_to_life(self) -> None:
+        if self.version:
+            for live in self.live:
+                page = self.built / "notebooks" / f"{live.name}.html"
+                add_scripts(page, "../", self.version, {"notebook": live.as_json()})
+            add_scripts(self.built / "index.html", "", self.version, self.front.data())
+
+    def _write_lesson(self, path: Path) -> None:
+        notebook, warnings = read_for_publishing(path)
+        remove_speaker_notes(notebook)
+        live, faults = prepare(notebook, path) if self.version else (None, [])
+        self.warnings += warnings + faults
+        write_downloads(notebook, live, self.built / "notebooks" / path.name)
+        if live and live.needs_python:
+            self.live.append(live)
+        self.front.add(path, notebook, live)
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = self._relink(cell.source, path)
+            detach_images(cell, self._save_image)
+        lay_out(notebook, path, live)
+        write_notebook(notebook, self.places[path])
+
+    def _relink(self, text: str, path: Path) -> str:
+        return _relink(text, path, self.places[path], self.places.values())
+
+    def _save_image(self, name: str, mime: str, encoded: str) -> str:
         # Sphinx looks for a Markdown image among its sources, and leaves an <img> to the browser.
-        for root in (source, built):
+        for root in (self.source, self.built):
             (root / "notebooks" / "images").mkdir(exist_ok=True)
             (root / "notebooks" / "images" / name).write_bytes(base64.b64decode(encoded))
         return f"images/{name}"
-
-    for path, place in places.items():
-        place.parent.mkdir(exist_ok=True)
-        if path.suffix == ".md":
-            text = _relink(path.read_text(encoding="utf-8"), path, place, pages)
-            place.write_text(text, encoding="utf-8")
-            continue
-        notebook, faults = read_for_publishing(path)
-        warnings += faults
-        remove_speaker_notes(notebook)
-        write_notebook(notebook, built / "notebooks" / path.name)
-        _as_page(notebook, path, place, pages)
-        for cell in notebook.cells:
-            detach_images(cell, save_image)
-        write_notebook(notebook, place)
-    reference = reference_pages()
-    for name, text in reference.items():
-        (source / f"{name}.rst").write_text(text, encoding="utf-8")
-    with (source / "index.md").open("a", encoding="utf-8") as index:
-        for caption, names in (
-            ("Lessons", [f"notebooks/{path.stem}" for path in [*lessons, *glossary]]),
-            ("Reference", list(reference)),
-            ("Manual", [f"docs/{path.stem}" for path in manual]),
-        ):
-            if names:
-                options = ["```{toctree}", f":caption: {caption}", ":maxdepth: 1", ""]
-                print("", *options, *names, "```", sep="\n", file=index)
-    return warnings
-
-
-def _as_page(notebook: NotebookNode, path: Path, place: Path, pages: Collection[Path]) -> None:
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = _relink(cell.source, path, place, pages)
-        elif cell.cell_type == "code":
-            cell.outputs = [
-                output
-                for output in cell.outputs
-                if HIDDEN_ALT_TEXT not in html_of(output) and NOT_ATTEMPTED not in html_of(output)
-            ]
-            for output in cell.outputs:
-                output.get("data", {}).pop(WIDGET, None)  # which leaves the lab's picture
-                if picture := output.get("metadata", {}).get("image/png"):
-                    options = {key: str(picture[key]) for key in ("alt", "width") if key in picture}
-                    cell.metadata["mystnb"] = {"image": options}
-    download = (
-        f'<p class="ck-download"><a href="{quote(path.name)}" download>Download '
-        f"{html.escape(path.name)}</a> to do the exercises and move the labs, "
-        "which are pictures here.</p>"
-    )
-    notebook.cells.insert(1, new_markdown_cell(download))
 
 
 def _relink(text: str, path: Path, place: Path, pages: Collection[Path]) -> str:

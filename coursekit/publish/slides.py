@@ -13,6 +13,8 @@ from coursekit._pages import template_environment
 from coursekit.publish import assets
 from coursekit.publish.deck import read_deck
 from coursekit.publish.destination import own_files, staging
+from coursekit.publish.live.notebook import is_lab, prepare_labs
+from coursekit.publish.live.runtime import try_runtime
 from coursekit.publish.pdf import print_decks
 
 _TEMPLATES = template_environment("coursekit.publish")
@@ -32,14 +34,17 @@ def write_slides(lessons: Sequence[Path], out: Path, *, pdf: bool = False) -> li
         if name.endswith(".html") and name != "index.html"
     }
     with_pdf = {Path(name).stem for name in earlier if name.endswith(".pdf")}
-    warnings = []
     with staging(out, "slides", complete=False) as folder:
         _copy_assets(folder / "assets")
-        for lesson in lessons:
-            deck = read_deck(lesson, {*titles, *names})
-            _fill("deck.html", folder / f"{lesson.stem}.html", deck=deck)
+        decks = {lesson: read_deck(lesson, {*titles, *names}) for lesson in lessons}
+        has_labs = any(is_lab(cell) for deck in decks.values() for cell in deck.notebook.cells)
+        version, warnings = try_runtime(folder, "deck") if has_labs else ("", [])
+        for lesson, deck in decks.items():
+            live, faults = prepare_labs(deck.notebook, lesson) if version else (None, [])
+            page = folder / f"{lesson.stem}.html"
+            _fill("deck.html", page, deck=deck, live=live and live.as_json(), version=version)
             titles[lesson.stem] = deck.title
-            warnings += deck.warnings
+            warnings += deck.warnings + faults
         if pdf:
             print_decks([folder / f"{name}.html" for name in names])
             with_pdf.update(names)

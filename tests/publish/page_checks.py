@@ -44,12 +44,12 @@ TITLE = (
 SCREEN = {"width": 1280, "height": 720}
 
 
-def watched_page(browser, inside):
+def watched_page(browser, *inside, **options):
     """A page, and the list that gathers its errors and its requests for anything not `inside`.
 
     Such a request is stopped in the browser, and never sent.
     """
-    context, complaints = browser.new_context(viewport=SCREEN), []
+    context, complaints = browser.new_context(**{"viewport": SCREEN, **options}), []
     context.set_default_timeout(120_000)
 
     def refuse(route):
@@ -60,7 +60,8 @@ def watched_page(browser, inside):
         if message.type == "error":
             complaints.append(f"console error: {message.text} {message.location['url']}")
 
-    context.route(re.compile(f"^(?!{re.escape(inside)}|data:|blob:|about:)"), refuse)
+    allowed = "|".join(map(re.escape, [*inside, "data:", "blob:", "about:"]))
+    context.route(re.compile(f"^(?!{allowed})"), refuse)
     page = context.new_page()
     page.on("console", on_console)
     page.on("pageerror", lambda error: complaints.append(f"console error: {error}"))

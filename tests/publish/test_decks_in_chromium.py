@@ -5,11 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
+from jupyter_driver import LabDriver
+from publish.live_pages import require_runtime
 from publish.notebooks import save, text
 from publish.page_checks import check_deck, open_deck
+from publish.small_course import write_small_course
 
 from coursekit.cli import main
 from coursekit.lessons import lesson_paths
+from coursekit.publish.live.notebook import is_lab
 
 
 def deck_of(notebook, out, *options):
@@ -31,11 +35,24 @@ def small(tmp_path):
 
 @pytest.mark.parametrize("lesson", lesson_paths(), ids=lambda path: path.stem)
 def test_every_slide_is_sound(browser, lesson, tmp_path, capsys):
-    visited = []
-    faults = check_deck(browser, deck_of(lesson, tmp_path), visited.append)
+    visited, labs = [], []
+
+    def visit(page):
+        visited.append(page)
+        for lab in page.locator("section.present .ck-lab").all():
+            lab.get_by_role("button", name="Start over").click()
+            page.wait_for_function("lab => !lab.labView.outbox.busy", arg=lab.element_handle())
+            labs.append(lab.evaluate("lab => !lab.labView.frame.problem"))
+
+    deck, warnings = deck_of(lesson, tmp_path), capsys.readouterr().err
+    require_runtime(tmp_path, warnings)
+    faults = check_deck(browser, deck, visit)
     assert not faults, "\n" + "\n".join(faults)
-    assert capsys.readouterr().err == ""
-    kinds = [cell.metadata.slideshow.slide_type for cell in nbformat.read(lesson, 4).cells]
+    assert warnings == ""
+    cells = nbformat.read(lesson, 4).cells
+    shown = [c for c in cells if is_lab(c) and c.metadata.slideshow.slide_type != "skip"]
+    assert labs == [True] * len(shown) or lesson.stem.startswith(("08", "09"))
+    kinds = [cell.metadata.slideshow.slide_type for cell in cells]
     assert len(visited) == kinds.count("slide") + kinds.count("subslide")
 
 
@@ -84,6 +101,29 @@ def test_a_fragment_waits_and_the_notes_are_in_the_speaker_view(browser, small, 
     with page.expect_popup() as opened:
         page.keyboard.press("s")
     opened.value.get_by_text("Ask about").locator("svg").wait_for()
+    page.context.close()
+    assert not complaints
+
+
+def test_a_lab_is_live_in_full_screen_and_a_picture_in_print(browser, tmp_path, capsys):
+    deck = deck_of(write_small_course(tmp_path / "source")[0], tmp_path / "out")
+    require_runtime(deck.parent, capsys.readouterr().err)
+    page, complaints = open_deck(browser, deck)
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    page.keyboard.press("f")
+    page.wait_for_function("document.fullscreenElement")
+    page.keyboard.press("Space")
+    lab = LabDriver(page.locator("section.present .ck-lab"))
+    lab.drag(0, (1, 1))
+    lab.root.get_by_role("slider").press("ArrowLeft")
+    lab.settle()
+    assert lab.readouts()["x"] == "2" and float(lab.readouts()["sum"]) == pytest.approx(7, abs=0.1)
+    page.keyboard.press("PageUp")
+    assert page.evaluate("Reveal.getIndices().h") == 0
+
+    page.goto(f"{deck.as_uri()}?print-pdf")
+    page.get_by_alt_text("Points.").wait_for()
+    assert not page.locator(".ck-lab, .ck-corner").count()
     page.context.close()
     assert not complaints
 

@@ -1,29 +1,18 @@
 """The site, built once from the whole course and opened from file://."""
 
+import re
 import sys
 from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
-from publish.page_checks import BROKEN_IMAGES, RAW_TEX, faults_of, watched_page
+from publish.live_pages import work_the_lab
+from publish.page_checks import watched_page
 
 import coursekit
 from coursekit.cli import main
 from coursekit.lessons import lesson_paths, lessons_folder
-from coursekit.publish.site import write_site
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    pytest.importorskip("myst_nb")
-    out = tmp_path_factory.mktemp("site")
-    return out, write_site(lesson_paths(), out)
-
-
-@pytest.fixture(scope="module")
-def site(built):
-    return built[0]
 
 
 @pytest.fixture(scope="module")
@@ -42,8 +31,8 @@ def page(browser, site):
     assert complaints == []
 
 
-def test_sphinx_has_no_warning(built):
-    assert built[1] == []
+def test_the_build_has_no_warning(built_site):
+    assert built_site[1] == []
 
 
 def test_no_link_is_broken_and_only_a_readers_click_leaves_the_site(site, pages):
@@ -89,14 +78,32 @@ def test_the_front_page_leads_to_the_lessons_the_glossary_and_the_reference(site
     assert names | {f"coursekit.metrics.{name}" for name in coursekit.metrics.__all__} <= documented
 
 
-def test_every_lesson_shows_its_mathematics_and_pictures(site, page):
-    faults = []
-    for path in sorted((site / "notebooks").glob("*.html")):
-        page.goto(path.as_uri())
-        page.evaluate("async () => { await window.MathJax?.startup.promise }")
-        found = faults_of(page.locator("article"), RAW_TEX, BROKEN_IMAGES)
-        faults += [f"{path.name}: {fault}" for fault in found]
-    assert faults == []
+def test_one_runtime_of_at_most_30_mb_serves_every_page(site, pages):
+    assert sum(path.stat().st_size for path in (site / "runtime").iterdir()) <= 30e6
+    scripts = {
+        (path.parent / urlsplit(tag["src"]).path).resolve()
+        for path, soup in pages.items()
+        for tag in soup.select("script[src*='live.js']")
+    }
+    assert scripts == {(site / "runtime" / "live.js").resolve()}
+
+
+def test_the_front_page_gives_every_lessons_time_and_has_a_lab(site, pages, page):
+    cards = pages[(site / "index.html").resolve()].select(".ck-card")
+    assert len(cards) == len(lesson_paths())
+    for card in cards:
+        assert re.search(r"\d+ min", card.text) and card.select_one(".ck-question").text
+    page.goto((site / "index.html").as_uri())
+    work_the_lab(page.locator(".ck-lab"))
+
+
+def test_the_glossary_fits_a_phone(site, page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto((site / "notebooks" / "glossary.html").as_uri())
+    boxes = page.locator("article td").evaluate_all(
+        "cells => cells.map(cell => cell.getBoundingClientRect().toJSON())"
+    )
+    assert boxes and all(box["right"] <= 390 and box["width"] > 300 for box in boxes)
 
 
 def test_search_finds_a_lesson_whose_quiz_answers(site, page):

@@ -33,7 +33,7 @@ def test_the_conda_environment_agrees_with_pyproject():
     project, groups = pyproject["project"], pyproject["dependency-groups"]
     extras = [r for extra in project["optional-dependencies"].values() for r in extra]
     wanted = versions([*project["dependencies"], *extras, *groups["dev"], *groups["classroom"]])
-    wanted |= versions(["pip", "python" + project["requires-python"]])
+    wanted |= versions(["python" + project["requires-python"]])
 
     environment = yaml.safe_load((ROOT / "environment.yml").read_text(encoding="utf-8"))
     *from_conda, pip_section = environment["dependencies"]

@@ -9,10 +9,7 @@ myst_dmath_double_inline = True
 myst_heading_anchors = 4
 suppress_warnings = ["myst.header", "misc.highlighting_failure"]
 mathjax_path = "mathjax.js"
-mathjax3_config = {
-    "tex": {"packages": {"[-]": ["noundefined", "noerrors"]}},
-    "options": {"enableMenu": False},  # its entries load further scripts
-}
+myst_update_mathjax = False  # its settings are in static/formulas.js
 
 default_role = "code"  # the docstrings write code in single backticks
 autodoc_typehints = "none"
@@ -25,6 +22,7 @@ napoleon_use_ivar = True
 
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["site.css"]
+html_css_files = ["site.css", "front.css"]
+html_js_files = ["narrow.js", "formulas.js", "download.js"]
 html_copy_source = html_show_copyright = html_show_sphinx = False
 html_show_search_summary = False  # a summary is fetched, which file:// forbids

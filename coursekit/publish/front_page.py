@@ -1,0 +1,102 @@
+"""The site's front page: a lab to touch, and a card for each lesson."""
+
+import base64
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+
+from coursekit.publish.cells import tagged, title_of
+from coursekit.publish.lesson_page import TEMPLATES, raw_html
+from coursekit.publish.live.notebook import LiveNotebook, is_lab
+
+
+@dataclass(frozen=True)
+class Image:
+    address: str
+    alt: str
+
+
+@dataclass(frozen=True)
+class Card:
+    name: str
+    number: str
+    title: str
+    question: str
+    minutes: str
+    image: Image | None
+    fields: list[dict[str, Any]]
+
+
+class FrontPage:
+    def __init__(self, built: Path) -> None:
+        self.built = built
+        self.cards: list[Card] = []
+        self.lab_image: Image | None = None
+        self.lab = LiveNotebook("", [], [], has_solutions=False)
+
+    def add(self, path: Path, notebook: NotebookNode, live: LiveNotebook | None) -> None:
+        prose = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+        number, _, title = title_of(notebook, path.stem).rpartition(" · ")
+        question = re.search(r"^# .*\n\s*\n(\w[^\n$\[<]*)$", prose, flags=re.MULTILINE)
+        minutes = re.search(r"\*\*Time:\*\*\D{0,20}(\d+(?: to \d+)?) minutes", prose)
+        labs = [cell for cell in notebook.cells if is_lab(cell)]
+        figures = [cell for cell in notebook.cells if tagged(cell, "figure") and not is_lab(cell)]
+        keys = ("field", "role", "source")
+        self.cards.append(
+            Card(
+                path.stem,
+                number,
+                title,
+                re.sub("[*`]", "", question[1]) if question else "",
+                minutes[1] if minutes else "",
+                self._first_image([*figures, *notebook.cells], f"card-{len(self.cards)}"),
+                [{key: cell[key] for key in keys} for cell in live.fields] if live else [],
+            )
+        )
+        if not self.lab_image:
+            self._choose_lab(notebook, live, labs)
+
+    def markdown(self, contents: Mapping[str, Sequence[str]], *, is_live: bool) -> str:
+        page = TEMPLATES.get_template("front.html").render(
+            cards=self.cards,
+            lab_image=self.lab_image,
+            lab_number=self.lab.cells[-1]["number"] if self.lab.cells else None,
+            has_glossary="notebooks/glossary" in contents["Lessons"],
+            is_live=is_live,
+        )
+        trees = [
+            "\n".join(["```{toctree}", f":caption: {caption}", ":hidden:", "", *names, "```"])
+            for caption, names in contents.items()
+            if names
+        ]
+        parts = ["---\nhide-toc: true\n---", "# Linear classification", raw_html(page), *trees]
+        return "\n\n".join(parts) + "\n"
+
+    def data(self) -> dict[str, Any]:
+        lessons = [{"name": c.name, "title": c.title, "fields": c.fields} for c in self.cards]
+        return {"notebook": self.lab.as_json(), "lessons": lessons}
+
+    def _choose_lab(
+        self, notebook: NotebookNode, live: LiveNotebook | None, labs: Sequence[NotebookNode]
+    ) -> None:
+        """The first lab that runs, with the cells before it. With no runtime, its picture."""
+        if live:
+            lab = next((cell for cell in live.cells if "frame" in cell), None)
+            if lab is None:
+                return
+            self.lab = replace(live, cells=live.cells[: live.cells.index(lab) + 1], written=[])
+            labs = [notebook.cells[lab["number"]]]
+        self.lab_image = self._first_image(labs, "lab")
+
+    def _first_image(self, cells: Sequence[NotebookNode], name: str) -> Image | None:
+        for output in (output for cell in cells for output in cell.get("outputs", [])):
+            if encoded := output.get("data", {}).get("image/png"):
+                (self.built / "front").mkdir(exist_ok=True)
+                (self.built / "front" / f"{name}.png").write_bytes(base64.b64decode(encoded))
+                alt = output.metadata.get("image/png", {}).get("alt", "")
+                return Image(f"front/{name}.png", alt)
+        return None

@@ -1,0 +1,88 @@
+// A lab in place of its picture. It first shows a frame that the build drew, so it can be used at
+// once: what is done before Python is ready waits in the queue.
+
+import { mountLab } from "lab-view";
+import { button, element } from "./dom.js";
+import { say } from "./text.js";
+
+export class LiveLab {
+  history = [];
+  unanswered = 0;
+  turn = Promise.resolve();
+
+  // `run()` runs the lab's cell, and resolves with Python's reply.
+  constructor(box, cell, python, run) {
+    Object.assign(this, { box, cell, python, run, uses: cell.uses, state: python.state });
+    this.stage = element(box, "div", "ck-stage");
+    this.note = element(box, "p", "ck-note", { role: "status", hidden: true });
+    python.addEventListener("change", () => {
+      const retried = this.state === "failed" && python.state !== "failed";
+      this.state = python.state;
+      if (retried) this.refresh();
+      else if (python.state === "failed") this.showPicture();
+    });
+    if (cell.frame && python.state !== "failed") this.show(cell.frame);
+  }
+
+  // Make the lab anew, from the student's latest answers.
+  refresh() {
+    return this.inTurn(async () => {
+      this.history = [];
+      const reply = await this.open();
+      // With a gesture waiting, this frame would move its slider back.
+      if (!reply.frame || !this.unanswered) this.receive(reply);
+    });
+  }
+
+  async open() {
+    const reply = await this.run();
+    this.uses = reply.uses ?? this.uses;
+    return reply;
+  }
+
+  send(events) {
+    this.unanswered += 1;
+    this.inTurn(async () => {
+      this.history.push(...events);
+      const reply = this.view && (await this.move(events));
+      this.unanswered -= 1;
+      if (reply) this.receive(reply);
+    });
+  }
+
+  async move(events) {
+    const ask = (events) => this.python.ask({ do: "move", number: this.cell.number, events });
+    const reply = await ask(events);
+    if (!reply.closed) return reply;
+    // Python has been restarted since, and has forgotten the lab.
+    const opened = await this.open();
+    return opened.frame ? ask(this.history) : opened;
+  }
+
+  inTurn(act) {
+    return (this.turn = this.turn.then(act).catch(reportError));
+  }
+
+  receive(reply) {
+    if (reply.frame) return this.show(reply.frame);
+    this.showPicture();
+    if (reply.failed) return;
+    this.note.hidden = false;
+    this.note.textContent = `${reply.stopped ?? reply.problem?.replaceAll("`", "") ?? ""} `;
+    button(this.note, say("Try again"), () => this.refresh());
+  }
+
+  show(frame) {
+    frame.words.stalled = say("Python is starting or busy. The picture will follow your changes.");
+    this.box.classList.add("ck-is-live");
+    this.note.hidden = true;
+    this.view ??= mountLab(this.stage, (events) => this.send(events));
+    this.view.show(frame);
+  }
+
+  showPicture() {
+    this.view?.destroy();
+    this.view = null;
+    this.box.classList.remove("ck-is-live");
+  }
+}

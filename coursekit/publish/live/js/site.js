@@ -1,0 +1,18 @@
+// A page of the site. Python starts at once, while the page is still being read.
+
+import { lessonDesk, warnIfNotKept } from "./desk.js";
+import { pageData, parsed } from "./dom.js";
+import { frontPage } from "./front.js";
+import { Lesson } from "./lesson.js";
+import { Python } from "./python.js";
+import { showStatus } from "./status.js";
+
+const notebook = parsed.then(() => pageData("ck-notebook"));
+const python = new Python(notebook);
+
+notebook.then((notebook) => {
+  warnIfNotKept(showStatus(python));
+  const lesson = new Lesson(notebook, python);
+  if (document.getElementById("ck-lessons")) frontPage(pageData("ck-lessons"));
+  else lessonDesk(document.querySelector(".ck-desk"), lesson);
+});

@@ -1,0 +1,126 @@
+"""Cut a cell into statements, and find the names that each one reads and writes."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_IMPORTS = (ast.Import, ast.ImportFrom)
+_SURE_TO_BIND = (ast.Assign, ast.FunctionDef, ast.ClassDef, *_IMPORTS)
+
+
+@dataclass
+class Names:
+    reads: set[str] = field(default_factory=set)
+    # Read by a function that the statement defines, and so only when that is called.
+    reads_later: set[str] = field(default_factory=set)
+    # Read without being called: a function among them may live on under another name.
+    passes_on: set[str] = field(default_factory=set)
+    binds: set[str] = field(default_factory=set)
+    # As in `X[0] = 1` and `errors.append(2)`.
+    changes: set[str] = field(default_factory=set)
+    modules: set[str] = field(default_factory=set)
+    # The two ends of each name that is called: ("exercises", "add") for `exercises.add(...)`.
+    calls: set[tuple[str, str]] = field(default_factory=set)
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    node: ast.stmt
+    names: Names
+
+    @property
+    def replaces(self) -> set[str]:
+        """The names whose earlier values are gone once the statement has run."""
+        return self.names.binds if isinstance(self.node, _SURE_TO_BIND) else set()
+
+    @property
+    def generators(self) -> set[str]:
+        """The names that it binds to random generators, which change whenever they are used."""
+        if not isinstance(self.node, ast.Assign):
+            return set()
+        values = getattr(self.node.value, "elts", [self.node.value])
+        made = (ast.unparse(value.func) for value in values if isinstance(value, ast.Call))
+        return self.names.binds if any(name.endswith("default_rng") for name in made) else set()
+
+
+@lru_cache(maxsize=512)
+def statements_of(source: str) -> tuple[Statement, ...]:
+    """The top-level statements, with one for each name of an import. May raise SyntaxError."""
+    nodes = [part for node in ast.parse(source).body for part in _one_name_each(node)]
+    return tuple(Statement(node, _names_in(node)) for node in nodes)
+
+
+def _one_name_each(node: ast.stmt) -> Iterator[ast.stmt]:
+    if isinstance(node, ast.Import):
+        yield from (ast.copy_location(ast.Import([name]), node) for name in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        for name in node.names:
+            yield ast.copy_location(ast.ImportFrom(node.module, [name], node.level), node)
+    else:
+        yield node
+
+
+def _names_in(*nodes: ast.AST) -> Names:
+    names = Names()
+    for node in nodes:
+        _visit(node, names)
+    return names
+
+
+def _visit(node: ast.AST, names: Names, *, called: bool = False) -> None:
+    if isinstance(node, ast.Name):
+        if isinstance(node.ctx, ast.Load):
+            names.reads.add(node.id)
+            if not called:
+                names.passes_on.add(node.id)
+        else:
+            names.binds.add(node.id)
+    elif isinstance(node, (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
+        _visit_scope(node, names)
+    elif isinstance(node, _IMPORTS):
+        for alias in node.names:
+            names.binds.add(alias.asname or alias.name.partition(".")[0])
+            names.modules.add((getattr(node, "module", None) or alias.name).partition(".")[0])
+    else:
+        if isinstance(node, ast.AugAssign):
+            names.reads |= _root(node.target)
+        elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
+            names.changes |= _root(node)
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
+            if isinstance(node.value.func, ast.Attribute):
+                names.changes |= _root(node.value.func)
+        elif isinstance(node, ast.Call):
+            last = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+            names.calls |= {(root, last) for root in _root(node.func)}
+        for child in ast.iter_child_nodes(node):
+            _visit(child, names, called=isinstance(node, ast.Call) and child is node.func)
+
+
+def _visit_scope(node: ast.AST, names: Names) -> None:
+    inner = _names_in(*ast.iter_child_nodes(node))
+    local = set(inner.binds)
+    if isinstance(node, _FUNCTIONS):
+        local |= {part.arg for part in ast.walk(node.args) if isinstance(part, ast.arg)}
+        at_once = _names_in(node.args, *getattr(node, "decorator_list", [])).reads
+        names.reads |= at_once
+        names.reads_later |= inner.reads - local - at_once
+    else:
+        # The first iterable is read outside: `[x for x in x]`.
+        outside = _names_in(node.generators[0].iter) if isinstance(node, _COMPREHENSIONS) else None
+        names.reads |= (inner.reads - local) | (outside.reads if outside else set())
+        names.passes_on |= inner.passes_on - local
+        names.calls |= inner.calls
+    names.reads_later |= inner.reads_later - local
+    names.modules |= inner.modules
+    if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+        names.binds.add(node.name)
+
+
+def _root(node: ast.expr) -> set[str]:
+    """The `a` of `a.b[0].c`."""
+    while isinstance(node, ast.Attribute | ast.Subscript):
+        node = node.value
+    return {node.id} if isinstance(node, ast.Name) else set()

@@ -1,0 +1,107 @@
+"""Drive the system's Firefox through its own WebDriver BiDi server."""
+
+import json
+import subprocess
+import time
+from contextlib import contextmanager
+
+import websocket
+
+SHIFT, ENTER, CONTROL = "\ue008", "\ue006", "\ue009"
+
+
+class Firefox:
+    def __init__(self, socket):
+        self.socket, self.count = socket, 0
+        self.command("session.new", capabilities={})
+        self.context = self.command("browsingContext.create", type="tab")["context"]
+
+    def command(self, method, **params):
+        self.count += 1
+        self.socket.send(json.dumps({"id": self.count, "method": method, "params": params}))
+        while (reply := json.loads(self.socket.recv())).get("id") != self.count:
+            pass
+        assert reply["type"] == "success", reply
+        return reply["result"]
+
+    def go(self, url):
+        self.command("browsingContext.navigate", context=self.context, url=url, wait="interactive")
+
+    def evaluate(self, expression):
+        reply = self.command(
+            "script.evaluate",
+            expression=f"JSON.stringify(({expression}) ?? null)",
+            target={"context": self.context},
+            awaitPromise=False,
+        )
+        assert reply["type"] == "success", reply
+        return json.loads(reply["result"]["value"])
+
+    def wait_for(self, expression):
+        return wait_until(lambda: self.evaluate(expression), expression)
+
+    def text(self, selector):
+        return f"document.querySelector({json.dumps(selector)})?.innerText"
+
+    def act(self, kind, actions):
+        source = {"type": kind, "id": kind, "actions": actions}
+        self.command("input.performActions", context=self.context, actions=[source])
+
+    def drag(self, *points):
+        first, *rest = ({"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in points)
+        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
+        self.act("pointer", [first, down, *rest, up])
+
+    def box(self, selector):
+        element = f"document.querySelector({json.dumps(selector)})"
+        self.wait_for(f"Boolean({element})")
+        self.evaluate(f"{element}.scrollIntoView({{block: 'center', behavior: 'instant'}})")
+        return self.evaluate(f"{element}.getBoundingClientRect()")
+
+    def click(self, selector):
+        box = self.box(selector)
+        self.drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
+
+    def press(self, *chords):
+        """Each chord is a string of keys that are held down together."""
+        actions = []
+        for chord in chords:
+            actions += [{"type": "keyDown", "value": key} for key in chord]
+            actions += [{"type": "keyUp", "value": key} for key in reversed(chord)]
+        self.act("key", actions)
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + 180
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Waited in vain for {what}"
+        time.sleep(0.1)
+    return value
+
+
+@contextmanager
+def firefox(program, profile, downloads):
+    profile.mkdir()
+    preferences = {
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(downloads),
+        "browser.download.alwaysOpenPanel": False,
+        "network.dns.disabled": True,  # the pages need no network, and Firefox gets none
+        "network.proxy.type": 0,
+    }
+    lines = [f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in preferences.items()]
+    (profile / "user.js").write_text("\n".join(lines), encoding="utf-8")
+    options = ["--headless", "--no-remote", "--remote-debugging-port", "0", "--profile", profile]
+    process = subprocess.Popen(
+        [program, *options], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    try:
+        announcement = profile / "WebDriverBiDiServer.json"
+        wait_until(lambda: announcement.exists() and announcement.stat().st_size, "Firefox")
+        port = json.loads(announcement.read_bytes())["ws_port"]
+        address = f"ws://127.0.0.1:{port}/session"
+        options = {"suppress_origin": True, "http_no_proxy": ["127.0.0.1"]}
+        yield Firefox(websocket.create_connection(address, timeout=180, **options))
+    finally:
+        process.terminate()
+        process.wait()

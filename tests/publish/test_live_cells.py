@@ -1,0 +1,115 @@
+"""Which earlier statements a page runs for a cell, and the rule that this sets for the lessons."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from publish.notebooks import code, save, text
+from publish.small_course import lab_output
+
+from coursekit.exercises.catalogue import find_exercise
+from coursekit.lessons import lesson_paths
+from coursekit.publish.live.kernel.session import Session
+from coursekit.publish.live.notebook import describe, prepare
+from coursekit.publish.live.rehearsal import replies_to
+
+# Ways in which a lesson makes and changes its data.
+STATEMENTS = [
+    "a = a + [len(b)]",
+    "b = [2 * x for x in a]",
+    "a = [1]",
+    "a.append(sum(b))",
+    "b[0] = scale",
+    "b += [3]",
+    "scale, unused = len(a), 0",
+    "for x in range(2):\n    scale = scale + x",
+    "if len(a) > 2:\n    b = [7]",
+    "def f(a):\n    return [scale * x for x in a]",
+    "def f(b):\n    return [len(a), *b]",
+    "g = f",
+    "b = f(b)",
+    "a = g(b)",
+    "a = sorted(a, key=lambda x: -x * scale)",
+    "rng = np.random.default_rng(1)",
+    "print(rng.normal())",
+    "b = [draw()]",
+    "scale = int(rng.integers(9))",
+]
+START = """import numpy as np
+a, b, scale = [1, 2], [3], 2
+rng = np.random.default_rng(0)
+f = g = list
+def draw():
+    return int(rng.integers(99))"""
+
+
+@pytest.fixture(autouse=True, scope="module")
+def in_an_empty_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("empty"))
+        patch.syspath_prepend(Path.cwd())  # so that the sessions' entries are undone
+        yield
+
+
+def run_last(*sources, ran=None):
+    cells = [{"number": n, "role": "code", "source": source} for n, source in enumerate(sources)]
+    heard = [] if ran is None else ran
+    return Session(cells, lambda number, typed: heard.append(number)).run(len(cells) - 1, {})
+
+
+@given(
+    st.lists(st.sampled_from(STATEMENTS), min_size=4, max_size=14),
+    st.sampled_from(["a", "b", "scale", "f([1])", "g([1])", "draw()"]),
+)
+def test_a_cell_sees_what_it_would_after_run_all(statements, question):
+    namespace = {}
+    exec("\n".join([START, *statements]), namespace)
+    assert run_last(START, *statements, question)["text"] == repr(eval(question, namespace))
+
+
+def test_what_a_cell_does_not_need_is_not_run():
+    ran = []
+    cells = [
+        "x = 1 / 0",
+        "import absent, math",
+        "x = 4",
+        "y = absent.fit(x)",
+        "%time 1",
+        "print(x)",
+    ]
+    assert run_last(*cells, "math.sqrt(x)", ran=ran)["text"] == "2.0" and ran == [1, 2, 6]
+
+
+def test_a_name_that_needs_a_missing_library_never_has_an_older_value():
+    reply = run_last("x = 1", "import absent\nx = absent.load()", "def f():\n    return x", "f()")
+    assert reply["needsJupyter"] and "`x`" in reply["problem"]
+    assert "ZeroDivisionError" in run_last("x = 1", "x = 1 / 0", "x")["problem"]
+
+
+def test_the_build_names_an_exercise_or_a_lab_that_cannot_work(tmp_path):
+    path = save(
+        tmp_path / "a.ipynb",
+        text("# A"),
+        code("from coursekit import exercises\nfrom sklearn.datasets import load_iris"),
+        code('x = load_iris() or ...\nexercises.check("x", x)', tags=["exercise:x"]),
+        code('y = ...\nexercises.check("y", y)', tags=["exercise:y"]),
+        code("undefined()", lab_output()),
+    )
+    first, second, third = prepare(nbformat.read(path, 4), path)[1]
+    assert "exercise x will not work" in first and "`load_iris`" in first
+    assert "no exercise called" in second and "a lab will not work" in third
+
+
+@pytest.mark.parametrize("lesson", lesson_paths(), ids=lambda path: path.stem)
+def test_every_solution_and_lab_needs_only_numpy(lesson):
+    live = describe(nbformat.read(lesson, 4), lesson)
+    exercises = [cell for cell in live.cells if cell["role"] == "exercise"]
+    answers = {cell["number"]: find_exercise(cell["name"]).solution_code() for cell in exercises}
+    labs = [cell for cell in live.cells if cell["role"] == "lab"]
+    replies = replies_to(live, [(cell["number"], answers) for cell in [*exercises, *labs]])
+    assert [r for r in replies[: len(exercises)] if r.get("status") != "correct"] == []
+    for reply in replies[len(exercises) :]:
+        if not (reply.get("needsJupyter") and lesson.stem.startswith(("08", "09"))):
+            assert "problem" not in reply and not reply["frame"]["problem"]

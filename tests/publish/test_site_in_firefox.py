@@ -1,0 +1,61 @@
+"""A student's main path in Firefox, from disk and over HTTP."""
+
+import os
+import shutil
+import sys
+
+import nbformat
+import pytest
+from publish.firefox_driver import CONTROL, ENTER, SHIFT, firefox, wait_until
+from publish.live_pages import serving
+
+LESSON = "notebooks/01_my%20lesson.html"
+VIEW = "document.querySelector('.ck-lab').labView"
+
+
+@pytest.fixture(scope="module")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory, downloads):
+    program = shutil.which("firefox-esr")
+    if program is None or sys.platform != "linux":
+        required = os.environ.get("COURSEKIT_REQUIRE_FIREFOX")
+        (pytest.fail if required else pytest.skip)("firefox-esr is not installed")
+    with firefox(program, tmp_path_factory.mktemp("firefox") / "profile", downloads) as driver:
+        yield driver
+
+
+@pytest.fixture(params=["disk", "http"])
+def address(request, small_site):
+    with serving(small_site) as served:
+        yield served if request.param == "http" else f"{small_site.as_uri()}/"
+
+
+def test_answer_drag_reload_and_download(browser, address, downloads):
+    browser.go(address + LESSON)
+    output = browser.text("#exercise-double .ck-output")
+    for body, verdict in (("x + 2", "That adds 2."), ("2 * x", "Correct.")):
+        browser.click("#exercise-double .cm-content")
+        browser.press(CONTROL + "a", *"def double(x):", ENTER, *f"return {body}", SHIFT + ENTER)
+        browser.wait_for(f"/Correct|Not yet|could not/.test({output})")
+        assert verdict in browser.evaluate(output)
+    browser.wait_for(f"{VIEW}.frame.readouts[1][1] === '6'")
+
+    canvas = browser.box(".ck-lab canvas")
+    u, v = browser.evaluate(f"{VIEW}.items()[0].at")
+    browser.drag(*((canvas["x"] + u + step, canvas["y"] + v) for step in (0, 40, 80)))
+    browser.wait_for(f"Number({VIEW}.frame.readouts[2][1]) > 4.5")
+
+    browser.go(address + "index.html")
+    progress = browser.wait_for(browser.text(".ck-card .ck-progress"))
+    assert progress == "1 of 2 solved"
+    browser.go(address + LESSON)
+    browser.wait_for(f"{browser.text('#exercise-double')}?.includes('Solved')")
+    browser.click("a.ck-download")
+    saved = downloads / "01_my lesson.ipynb"
+    wait_until(lambda: saved.exists() and saved.stat().st_size, "the download")
+    assert nbformat.read(saved, 4).cells[2].source.startswith("def double(x):\n    return 2 * x\n")
+    saved.unlink()

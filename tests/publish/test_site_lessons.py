@@ -1,0 +1,106 @@
+"""Every exercise and lab of the course, on the site: from file://, and over HTTP on a phone."""
+
+import ast
+import inspect
+import linecache
+import re
+
+import nbformat
+import pytest
+from bs4 import BeautifulSoup
+from publish.live_pages import Box, python_state, work_the_lab
+from publish.page_checks import BROKEN_IMAGES, RAW_TEX, faults_of, watched_page
+
+from coursekit.exercises.catalogue import find_exercise
+from coursekit.lessons import lesson_paths
+from coursekit.publish.cells import tagged
+from coursekit.publish.live.notebook import is_lab
+
+every_lesson = pytest.mark.parametrize("lesson", lesson_paths(), ids=lambda path: path.stem)
+LABS_NEED_JUPYTER = ("08", "09")
+CUT_WITH_NO_SIGN = """() => [...document.querySelectorAll("div.math, .table-wrapper")]
+    .filter((box) => box.scrollWidth > box.clientWidth + 2 && !box.matches(".ck-more-right"))
+    .map((box) => box.textContent.slice(0, 40))"""
+
+
+def wrong_answer(exercise):
+    if inspect.isfunction(exercise.solution):
+        parameters = ", ".join(inspect.signature(exercise.solution).parameters)
+        return f"def {exercise.name}({parameters}):\n    return 7.5"
+    known = [m.answer for m in exercise.mistakes if isinstance(m.answer, int | float | str | list)]
+    return f"{exercise.name} = {(known or [7.5])[0]!r}"
+
+
+def words(text):
+    return re.sub(r"\s+", "", text)
+
+
+def answers_in_cpython(lesson):
+    """For each exercise, a wrong answer and the right one, with what CPython says to them.
+
+    The lesson's imports and functions are in scope, and nothing of the site's own code is used.
+    """
+    namespace = {"__name__": "__main__"}
+    for cell in (cell for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"):
+        if not (name := tagged(cell, "exercise")):
+            for node in ast.parse(cell.source).body:
+                is_definition = isinstance(node, ast.Import | ast.ImportFrom | ast.FunctionDef)
+                if is_definition or "= exercises.use(" in ast.unparse(node):
+                    exec(ast.unparse(node), namespace)
+            continue
+        exercise = find_exercise(name)
+        for answer in (wrong_answer(exercise), exercise.solution_code()):
+            filename = f"<cell {name} {len(answer)}>"
+            linecache.cache[filename] = (len(answer), None, answer.splitlines(True), filename)
+            exec(compile(answer, filename, "exec"), namespace)
+            feedback = eval(cell.source.rstrip().rpartition("\n")[2], namespace)
+            said = BeautifulSoup(feedback._repr_html_(), "html.parser").text
+            yield name, answer, feedback.status, said
+        assert feedback.status == "correct"
+
+
+def work_through(page, lesson, statuses):
+    assert python_state(page) == "ready"
+    count = sum(map(is_lab, nbformat.read(lesson, 4).cells))
+    labs = page.locator(".ck-lab")
+    if lesson.stem.startswith(LABS_NEED_JUPYTER):
+        count -= page.get_by_text("This lab needs more than NumPy").count()
+    assert labs.count() == count
+    for lab in labs.all():
+        in_cpython, in_the_browser = work_the_lab(lab)
+        assert in_the_browser == in_cpython
+    for name, answer, status, said in answers_in_cpython(lesson):
+        if status in statuses:
+            box = Box(page, name)
+            assert box.verdict(answer) == status, f"{name}: {box.output().inner_text()}"
+            assert words(box.output().locator(".ck-feedback").inner_text()) == words(said)
+    # The labs have been made anew meanwhile, with the student's functions.
+    for lab in labs.all():
+        lab.get_by_role("button", name="Start over").click()
+    page.wait_for_function(
+        "[...document.querySelectorAll('.ck-lab')].every((lab) => !lab.labView.outbox.busy)"
+    )
+    assert labs.count() == count and not page.locator(".ck-lab .ck-problem").count()
+    assert not page.locator(".ck-field:not(.ck-solved)").count()
+    page.evaluate("async () => { await window.MathJax?.startup.promise }")
+    assert faults_of(page.locator("article"), RAW_TEX, BROKEN_IMAGES) == []
+
+
+@every_lesson
+def test_from_disk_the_verdicts_and_readouts_are_cpythons(browser, site, lesson):
+    page, complaints = watched_page(browser, site.as_uri() + "/")
+    with page.context:
+        page.goto((site / "notebooks" / f"{lesson.stem}.html").as_uri())
+        work_through(page, lesson, ("wrong", "correct"))
+    assert complaints == []
+
+
+@every_lesson
+def test_over_http_on_a_phone_all_works_and_nothing_is_cut(browser, served_site, lesson):
+    page, complaints = watched_page(browser, served_site, viewport={"width": 390, "height": 800})
+    with page.context:
+        page.goto(f"{served_site}notebooks/{lesson.stem}.html")
+        work_through(page, lesson, ("correct",))
+        assert page.evaluate(CUT_WITH_NO_SIGN) == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert complaints == []

@@ -1,0 +1,160 @@
+"""A student's work: kept, shared by tabs, downloaded, loaded back and erased."""
+
+import shutil
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+from publish.live_pages import Box, serving
+from publish.page_checks import watched_page
+from publish.small_course import DOUBLE, RIGHT, write_small_course
+
+from coursekit.publish.execute import execute
+from coursekit.publish.site import write_site
+
+LESSON = "notebooks/01_my%20lesson.html"
+WAIT = {"timeout": 120_000}
+
+
+@pytest.fixture
+def page(browser):
+    page, complaints = watched_page(browser, "file://", "http://127.0.0.1:")
+    page.on("dialog", lambda dialog: dialog.accept())
+    yield page
+    page.context.close()
+    assert complaints == []
+
+
+def download(page, folder, name="Download"):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name, exact=True).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def load(page, path):
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Load a notebook").click()
+    chooser.value.set_files(path)
+    return page.locator(".ck-report")
+
+
+def test_a_download_runs_in_jupyter_and_loads_back_after_erasing(page, small_site, tmp_path):
+    page.goto(f"{small_site.as_uri()}/{LESSON}")
+    double, total = Box(page, "double"), Box(page, "total")
+    answer = f"{RIGHT}  # 两倍 </script> é"
+    assert double.verdict(answer) == "correct"
+    total.fill("total = 11")
+    saved = download(page, tmp_path)
+    notebook = nbformat.read(saved, 4)
+    nbformat.validate(notebook)
+    assert saved.name == "01_my lesson.ipynb"
+    assert notebook.cells[2].source == f"{answer}\n\n\nexercises.check(double)"
+    download(page, tmp_path, "extras.py")
+    download(page, tmp_path / "data", "data/points.txt")
+    del notebook.cells[7]  # it reads the instructor's private file
+    execute(notebook, saved.name, tmp_path)
+    assert "Correct." in notebook.cells[2].outputs[0].data["text/plain"]
+    assert "Not yet." in notebook.cells[3].outputs[0].data["text/plain"]
+
+    page.goto(f"{small_site.as_uri()}/index.html")
+    expect(page.locator(".ck-card").first).to_contain_text("1 of 2 solved", **WAIT)
+    page.get_by_role("link", name="Continue: Mine").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Erase all my work").click()
+    assert double.text == DOUBLE
+    assert page.evaluate("Object.keys(localStorage).filter((key) => /coursekit/.test(key))") == []
+
+    expect(load(page, tmp_path / "extras.py")).to_contain_text("is not a notebook", **WAIT)
+    expect(load(page, small_site / "notebooks/sheet.ipynb")).to_contain_text("has none", **WAIT)
+    expect(load(page, saved)).to_contain_text("Answers loaded: 2", **WAIT)
+    assert (double.text, total.text) == (answer, "total = 11")
+    expect(page.locator(".ck-desk")).to_contain_text("1 of 2 solved", **WAIT)
+    blank = small_site / "notebooks" / saved.name
+    expect(load(page, blank)).to_contain_text("Answers loaded: 0", **WAIT)
+    assert double.text == answer
+
+
+def test_two_tabs_lose_nothing(page, small_site):
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(f"{small_site.as_uri()}/{LESSON}")
+    Box(page, "double").fill(RIGHT)
+    Box(other, "total").fill("total = 1")
+    expect(Box(page, "total").editor).to_have_text("total = 1", **WAIT)
+    Box(page, "total").editor.press("End")
+    page.keyboard.type("2")
+    expect(Box(other, "total").editor).to_have_text("total = 12", **WAIT)
+    other.close()
+    page.reload()
+    assert (Box(page, "double").text, Box(page, "total").text) == (RIGHT, "total = 12")
+
+
+def test_work_outlives_a_rebuild_and_stays_with_its_course_and_language(page, small_site, tmp_path):
+    site = shutil.copytree(small_site, tmp_path / "one")
+    shutil.copytree(small_site, tmp_path / "two")
+    with serving(site) as address:
+        page.goto(address + LESSON)
+        assert Box(page, "double").verdict(RIGHT) == "correct"
+        Box(page, "total").fill("total = 'mine'")
+        page.goto(address.replace("/one/", "/two/") + LESSON)
+        assert Box(page, "double").text == DOUBLE
+        english = (site / "notebooks" / "01_my lesson.html").read_text(encoding="utf-8")
+        french = english.replace('lang="en"', 'lang="fr"', 1)
+        (site / "notebooks" / "fr.html").write_text(french, encoding="utf-8")
+        page.goto(f"{address}notebooks/fr.html")
+        assert Box(page, "double").text == DOUBLE
+
+        lesson = write_small_course(tmp_path / "source")[0]
+        notebook = nbformat.read(lesson, 4)
+        notebook.cells[2].source = notebook.cells[2].source.replace("Twice x.", "Corrected.")
+        del notebook.cells[3]
+        nbformat.write(notebook, lesson)
+        write_site([lesson], site)
+        page.goto(address + LESSON)
+        double = Box(page, "double")
+        assert double.text == RIGHT and "has changed this cell" in double.root.inner_text()
+        assert "total = 'mine'" in page.locator(".ck-leftovers").text_content()
+        saved = nbformat.read(download(page, tmp_path), 4)
+        assert saved.cells[-1].source.endswith("total = 'mine'")
+        double.button("Reset").click()
+        assert "Corrected." in double.text
+
+
+@pytest.mark.parametrize(
+    "breakage",
+    [
+        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('denied') }})",
+        "const set = Storage.prototype.setItem;"
+        "Storage.prototype.setItem = function (key, value) {"
+        "  if (value.length > 20) throw new Error('full'); set.call(this, key, value) }",
+    ],
+    ids=["denied", "full"],
+)
+def test_without_storage_it_warns_and_still_downloads(browser, small_site, tmp_path, breakage):
+    page, _ = watched_page(browser, "file://")  # the theme's own script complains
+    with page.context:
+        page.add_init_script(breakage)
+        page.goto(f"{small_site.as_uri()}/{LESSON}")
+        Box(page, "total").fill("total = 12")
+        expect(page.get_by_role("alert")).to_contain_text("cannot store your work", **WAIT)
+        assert nbformat.read(download(page, tmp_path), 4).cells[3].source.startswith("total = 12")
+
+
+def test_a_homework_sheet_follows_the_id_and_downloads_intact(page, small_site, tmp_path):
+    page.goto(f"{small_site.as_uri()}/notebooks/sheet.html")
+    letters, why = Box(page, "letters"), Box(page, "why", "answer")
+    Box(page, "student_id", "input").check('student_id = "s01"', "Run")
+    page.locator(".ck-printed", has_text="Your word is S01").wait_for()
+    assert letters.verdict("letters = 3") == "correct" and not letters.button("Solution").count()
+    page.locator(".ck-printed", has_text="You said 3").wait_for()
+    why.fill("Because $x < 1$.\nSecond line.")
+    page.reload()
+    page.locator(".ck-printed", has_text="Your word is S01").wait_for()
+
+    expected = nbformat.read(small_site / "notebooks" / "sheet.ipynb", 4)
+    expected.cells[1].update(source='student_id = "s01"', execution_count=None)
+    expected.cells[4].source = expected.cells[4].source.replace("...", "3")
+    expected.cells[4].execution_count = None
+    expected.cells[6].source = "Because $x < 1$.\nSecond line."
+    assert nbformat.read(download(page, tmp_path), 4) == expected
