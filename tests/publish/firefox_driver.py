@@ -3,7 +3,7 @@
 import json
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import websocket
 
@@ -38,7 +38,11 @@ class Firefox:
         return json.loads(reply["result"]["value"])
 
     def wait_for(self, expression):
-        return wait_until(lambda: self.evaluate(expression), expression)
+        def holds():
+            with suppress(AssertionError):  # the page is being loaded
+                return self.evaluate(expression)
+
+        return wait_until(holds, expression)
 
     def text(self, selector):
         return f"document.querySelector({json.dumps(selector)})?.innerText"
@@ -88,6 +92,7 @@ def firefox(program, profile, downloads):
         "browser.download.alwaysOpenPanel": False,
         "network.dns.disabled": True,  # the pages need no network, and Firefox gets none
         "network.proxy.type": 0,
+        "remote.prefs.recommended": False,  # they would let file:// pages do more than they may
     }
     lines = [f"user_pref({json.dumps(k)}, {json.dumps(v)});" for k, v in preferences.items()]
     (profile / "user.js").write_text("\n".join(lines), encoding="utf-8")

@@ -94,12 +94,12 @@ def test_the_build_names_an_exercise_or_a_lab_that_cannot_work(tmp_path):
         text("# A"),
         code("from coursekit import exercises\nfrom sklearn.datasets import load_iris"),
         code('x = load_iris() or ...\nexercises.check("x", x)', tags=["exercise:x"]),
-        code('y = ...\nexercises.check("y", y)', tags=["exercise:y"]),
+        code('y = ...\nexercises.check("y", z)', tags=["exercise:y"]),
         code("undefined()", lab_output()),
     )
     first, second, third = prepare(nbformat.read(path, 4), path)[1]
     assert "exercise x will not work" in first and "`load_iris`" in first
-    assert "no exercise called" in second and "a lab will not work" in third
+    assert "NameError" in second and "a lab will not work" in third
 
 
 @pytest.mark.parametrize("lesson", lesson_paths(), ids=lambda path: path.stem)

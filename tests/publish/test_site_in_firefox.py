@@ -34,7 +34,7 @@ def address(request, small_site):
         yield served if request.param == "http" else f"{small_site.as_uri()}/"
 
 
-def test_answer_drag_reload_and_download(browser, address, downloads):
+def test_answer_drag_reload_download_and_erase(browser, address, downloads):
     browser.go(address + LESSON)
     output = browser.text("#exercise-double .ck-output")
     for body, verdict in (("x + 2", "That adds 2."), ("2 * x", "Correct.")):
@@ -59,3 +59,10 @@ def test_answer_drag_reload_and_download(browser, address, downloads):
     wait_until(lambda: saved.exists() and saved.stat().st_size, "the download")
     assert nbformat.read(saved, 4).cells[2].source.startswith("def double(x):\n    return 2 * x\n")
     saved.unlink()
+
+    browser.go(address + "index.html")
+    browser.evaluate("window.confirm = () => true, window.isOld = true")
+    browser.click(".ck-desk button")
+    browser.wait_for(
+        f"!window.isOld && {browser.text('.ck-card .ck-progress')} === '0 of 2 solved'"
+    )

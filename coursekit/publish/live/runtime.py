@@ -49,6 +49,8 @@ def _write_runtime(root: Path, entry: str) -> str:
     files["live.js"] = _bundle(cache, entry, addresses)
     styles = [(HERE / "css" / f"{name}.css").read_text("utf-8") for name in ("common", entry)]
     files["live.css"] = "\n".join([view_style(), *styles])
+    if entry == "site":
+        files["storage.html"] = (HERE / "js" / "storage.html").read_text(encoding="utf-8")
     files["LICENSES.txt"] = parts.licences(cache)
     (root / FOLDER).mkdir()
     for name, text in files.items():

@@ -31,7 +31,7 @@ export function eraseButton(parent) {
   button(parent, say("Erase all my work"), () => {
     if (!confirm(question)) return;
     work.eraseAll();
-    location.reload();
+    setTimeout(() => location.reload(), 200); // Firefox on file:// stores a moment later
   });
 }
 

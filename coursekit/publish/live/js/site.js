@@ -6,12 +6,15 @@ import { frontPage } from "./front.js";
 import { Lesson } from "./lesson.js";
 import { Python } from "./python.js";
 import { showStatus } from "./status.js";
+import { work } from "./work.js";
 
 const notebook = parsed.then(() => pageData("ck-notebook"));
 const python = new Python(notebook);
 
-notebook.then((notebook) => {
-  warnIfNotKept(showStatus(python));
+notebook.then(async (notebook) => {
+  const corner = showStatus(python);
+  await work.open();
+  warnIfNotKept(corner);
   const lesson = new Lesson(notebook, python);
   if (document.getElementById("ck-lessons")) frontPage(pageData("ck-lessons"));
   else lessonDesk(document.querySelector(".ck-desk"), lesson);

@@ -6,6 +6,7 @@
 //   value   {source, blank: the field as the lesson gave it, status?, stopped?}
 
 import { runtimeFolder } from "./dom.js";
+import { openStorage } from "./storage.js";
 
 const FORMAT = 1;
 const course = ["coursekit", FORMAT, new URL("..", runtimeFolder).pathname, document.documentElement.lang];
@@ -16,13 +17,14 @@ const keyOf = (lesson, field) => JSON.stringify([...course, lesson, field]);
 class Work extends EventTarget {
   unsaved = new Map();
 
-  constructor() {
-    super();
-    this.canStore = this.attempt(() => {
-      localStorage.setItem(prefix, "");
-      localStorage.removeItem(prefix);
-    });
+  async open() {
     const changed = () => this.dispatchEvent(new Event("change"));
+    this.storage = await openStorage((key, value) => {
+      if (value) this.unsaved.set(key, JSON.parse(value));
+      this.canStore = false;
+      changed();
+    });
+    this.canStore = this.attempt(() => ["", null].forEach((value) => this.storage.set(prefix, value)));
     // A page that was frozen, or kept for the Back button, has heard no storage events.
     for (const name of ["storage", "pageshow", "focus"]) addEventListener(name, changed);
     addEventListener("beforeunload", (event) => this.unsaved.size && event.preventDefault());
@@ -40,14 +42,14 @@ class Work extends EventTarget {
   read(lesson, field) {
     const key = keyOf(lesson, field);
     let record = this.unsaved.get(key);
-    if (record === undefined) this.attempt(() => (record = JSON.parse(localStorage.getItem(key))));
+    if (record === undefined) this.attempt(() => (record = JSON.parse(this.storage.get(key))));
     return typeof record?.source === "string" ? record : null;
   }
 
   // A record of null removes the answer.
   write(lesson, field, record) {
     const key = keyOf(lesson, field);
-    const stored = this.attempt(() => (record ? localStorage.setItem(key, JSON.stringify(record)) : localStorage.removeItem(key)));
+    const stored = this.attempt(() => this.storage.set(key, record && JSON.stringify(record)));
     if (stored || !record) this.unsaved.delete(key);
     else this.unsaved.set(key, record);
     if (record) this.canStore = !this.unsaved.size;
@@ -57,7 +59,7 @@ class Work extends EventTarget {
   // Every answer of this course, each with its lesson and field.
   all() {
     const keys = new Set(this.unsaved.keys());
-    this.attempt(() => Object.keys(localStorage).forEach((key) => key.startsWith(`${prefix}"`) && keys.add(key)));
+    this.attempt(() => this.storage.keys().forEach((key) => key.startsWith(`${prefix}"`) && keys.add(key)));
     const places = [...keys].sort().map((key) => JSON.parse(key).slice(course.length));
     return places.map(([lesson, field]) => ({ lesson, field, ...this.read(lesson, field) }));
   }
