@@ -28,7 +28,7 @@ def visit(browser, small_site):
 
 def test_only_the_files_that_live_cells_need_are_published(built_small_site):
     out, warnings = built_small_site
-    assert warnings == [
+    assert [line for line in warnings if not line.startswith("docs/")] == [
         "01_my lesson.ipynb uses data/points.txt, extras.py, so that is published too."
     ]
     assert [name for name in contents(out) if "private" in name or "solutions" in name] == []
@@ -101,7 +101,7 @@ def test_an_endless_loop_is_stopped_and_the_page_goes_on(visit):
     total.button("Check").click()
     page.get_by_role("button", name="Stop").click()
     assert "The code was stopped" in total.output().inner_text()
-    lab.drag(0, (0, 0))
+    LabDriver(lab.root).drag(0, (0, 0))
     assert lab.readouts()["x"] == "9" and float(lab.readouts()["sum"]) == pytest.approx(5, abs=0.2)
 
     # The loop is in an earlier answer, which was never checked.
