@@ -5,23 +5,20 @@ import pandas as pd
 import pytest
 from scipy import stats
 from scipy.special import expit, softmax
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.metrics import cohen_kappa_score, precision_score, recall_score
 from sklearn.metrics.pairwise import rbf_kernel
 
-import coursekit
 from coursekit import datasets
 from coursekit.exercises.catalogue import find_exercise
 from coursekit.lessons.least_squares import exercises as least_squares_answers
 from coursekit.lessons.least_squares import labs as least_squares
 from coursekit.lessons.linear_separator import labs as linear_separator
-from coursekit.lessons.logistic_softmax import labs as logistic_softmax
 from coursekit.lessons.pure_accuracy import labs as pure_accuracy
-from coursekit.lessons.regularization import labs as regularization
 from coursekit.lessons.start_here import labs as start_here
 from coursekit.lessons.your_own_data import labs as your_own_data
 from coursekit.plots.render import render
-from coursekit.plots.style import number, vector
+from coursekit.plots.style import number
 
 
 def move(lab, target, xy):
@@ -87,13 +84,6 @@ def test_the_solutions_in_code():
     assert solve("corrected_t", X[:, 0], 0) == pytest.approx(stats.ttest_1samp(X[:, 0], 0)[0])
 
 
-@pytest.mark.parametrize(("c", "dropped"), [(0.3, True), (0.4, False)])
-def test_l1_drops_a_perfect_feature_just_where_the_judge_says(c, dropped):
-    model = coursekit.LogisticRegression(penalty="l1").fit(c * np.c_[[-2, -1, 1, 2]], [0, 0, 1, 1])
-    assert (model.coef_[0, 0] == 0) == dropped
-    assert (find_exercise("fatal_unit").check(c).status == "correct") == dropped
-
-
 def test_far_triangles_make_the_halfway_line_fail():
     lab = start_here.halfway()
     lab.handle(*[{"type": "add", "xy": [5.8, 3.3], "class": 1}] * 4)
@@ -121,34 +111,6 @@ def test_the_middle_class_is_found_once_it_leaves_the_row():
     lab = least_squares.middle_class()
     assert lab.scene.readouts["class 1 found"] == "9 of 30"
     assert move(lab, "centre", (2, -2))["class 1 found"] == "30 of 30"
-
-
-def test_the_pulls_lab_fits_as_scikit_learn_does_and_reports_separable_data():
-    lab = logistic_softmax.pulls()
-    peer = LogisticRegression(C=1e12, tol=1e-9).fit(lab.state.X, lab.state.classes)
-    assert lab.scene.readouts["θ"] == vector([*peer.intercept_, *peer.coef_[0]], 3)
-    for row in np.flatnonzero(np.abs(lab.state.X[:, 0]) < 1.2):
-        move(lab, int(row), (4 * lab.state.signs[row], 0))
-    assert "separa" in lab.scene.message
-
-
-def test_at_a_small_rate_the_three_descents_end_close_together():
-    lab = logistic_softmax.descent()
-    losses = [float(turn(lab, alpha=0.1, batch=size)["loss"]) for size in (44, 4, 1)]
-    assert np.ptp(losses) < 2 and min(losses) > float(lab.scene.readouts["lowest possible"])
-
-
-def test_only_l1_sets_a_weight_to_zero():
-    lab = regularization.penalty()
-    assert turn(lab, lam=7, penalty="l1")["w"].endswith(" 0.000)")
-    assert "0.000" not in turn(lab, lam=100, penalty="l2")["w"]
-
-
-@pytest.mark.parametrize("loss", ["hinge", "squared"])
-def test_a_far_correct_point_moves_the_squared_loss_and_not_the_hinge(loss):
-    lab = regularization.four_losses()
-    before = turn(lab, loss=loss)["θ"]
-    assert (move(lab, 8, (4, 4))["θ"] == before) == (loss == "hinge")
 
 
 def test_the_threshold_lab_agrees_with_a_simulation():

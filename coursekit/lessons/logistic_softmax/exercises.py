@@ -1,40 +1,55 @@
-"""The exercises and the quiz of lesson 04."""
+"""The exercises of lesson 04."""
 
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.algorithms.linear import with_ones
+from coursekit.exercises import ByHand, Challenge, Code, Diagnosis, Mistake
 from coursekit.exercises.compare import numbers_of
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.lessons.logistic_softmax.build_it import BUILD_IT
+from coursekit.lessons.logistic_softmax.quiz import QUIZ as QUIZ
+from coursekit.lessons.logistic_softmax.solutions import logistic_gradient, safe_softmax
+
+_MAXIMA = "scores.max(axis=1, keepdims=True)"
+_SHIFTED = f"scores - {_MAXIMA}"
+_TOTALS = "powers.sum(axis=1, keepdims=True)"
 
 
-def logistic_gradient(theta: Array, X: Array, y: Array) -> Array:
-    """Return the gradient of the cross-entropy, summed over the rows of X. y is 0 or 1."""
-    phi = 1 / (1 + np.exp(-X @ theta))
-    return X.T @ (phi - y)
+def _draw_examples(rng: np.random.Generator) -> tuple[Array, Array, Array]:
+    m, n = rng.integers(6, 10), rng.integers(1, 5)
+    X = with_ones(rng.normal(size=(m, n)).round(1))
+    return rng.normal(size=n + 1).round(1), X, rng.integers(2, size=m)
 
 
-def safe_softmax(scores: Array) -> Array:
-    """Return the probabilities for an (m, k) array of scores of any size."""
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+def _draw_scores(rng: np.random.Generator) -> tuple[Array]:
+    m, k = rng.choice(np.arange(2, 7), 2, replace=False)
+    spread, level = rng.choice([1, 2000], (m, 1)), rng.choice([-3000, 0, 3000], (m, 1))
+    return ((level + spread * rng.normal(size=(m, k))).round(1),)
 
 
-def _shares(powers: Array, axis: int | None = 1) -> Array:
-    return powers / powers.sum(axis=axis, keepdims=True)
-
-
-def _judge_breaking_score(answer: Any) -> str | None:
+def _judge_breaking_score(answer: Any) -> Diagnosis | None:
     z = float(numbers_of(answer, (), "The answer should be a single number."))
     if z <= 0:
-        return "With y = 0, a score of 0 or less is right, and the loss is small."
+        sentence = (
+            "With y = 0, a score of {z:g} predicts the right class, so the loss is small. The "
+            "formula fails when σ(z) is near 1, which needs a positive score."
+        )
+        return Diagnosis("sign", say(sentence, z=z))
     if z >= 50:
-        return "The formula does break there, but the true loss is 50 or more. It breaks sooner."
+        sentence = (
+            "The formula does break at {z:g}, but the true loss there is not below 50. It breaks "
+            "sooner, and with no overflow: it is enough that σ(z) is rounded to 1."
+        )
+        return Diagnosis("too-large", say(sentence, z=z))
     if (gap := 1 - 1 / (1 + np.exp(-z))) > 0:
-        return f"The formula still gives a finite loss, {-np.log(gap):.4g}. Go further."
+        sentence = (
+            "At {z:g}, 1 − σ(z) is {gap:.2g}, so the formula still gives a finite loss, "
+            "{loss:.4g}. The gap e⁻ᶻ must fall below about 10⁻¹⁶. Note that e⁻ᶻ is not 10⁻ᶻ."
+        )
+        return Diagnosis("too-small", say(sentence, z=z, gap=gap, loss=-np.log(gap)))
     return None
 
 
@@ -46,10 +61,57 @@ EXERCISES = [
         explanation="The score is −2 + 1.5·2 = 1, and σ(1) = 1/(1 + e⁻¹) = 0.73.",
         hints=["First the score, b + w·x₁. Then the sigmoid.", "The score is 1, and e⁻¹ = 0.368."],
         mistakes=[
-            Mistake(1, "That is the score, or the predicted class. We want σ of the score."),
-            Mistake(0.269, "That is the probability of class 0. The exponent is minus the score."),
-            Mistake(0.953, "You left out the bias, −2."),
-            Mistake(2.718, "Those are the odds. Turn them into a probability."),
+            Mistake(1, "That is the score, or the class. We want σ of the score.", "stopped-early"),
+            Mistake(0.269, "That is σ(−1), for class 0. The exponent is minus the score.", "sign"),
+            Mistake(0.953, "That is σ(3). You left out the bias, −2.", "no-bias"),
+            Mistake(0.993, "That is σ(5). The bias is −2, not +2.", "sign"),
+            Mistake(0.076, "That is σ(−2.5). In θ, the bias comes first.", "bias-last"),
+            Mistake(0.881, "That is σ(2). Apply σ to the score, not to x₁.", "feature-for-score"),
+            Mistake(0.378, "That is σ(−0.5). Multiply the weight by x₁ = 2.", "missing-factor"),
+            Mistake(2.718, "That is e to the score. Put e⁻ᶻ into 1/(1 + e⁻ᶻ).", "stopped-early"),
+            Mistake(0.368, "That is e⁻¹. Now add 1, and divide 1 by the sum.", "stopped-early"),
+            Mistake(1.368, "That is 1 + e⁻¹. Divide 1 by all of it: 1/(1 + e⁻¹).", "brackets"),
+            Mistake(1.582, "That is 1/(1 − e⁻¹). The denominator has a plus sign.", "sign"),
+        ],
+    ),
+    ByHand(
+        name="bayes_by_counting",
+        solution=[0.28, 0.39],
+        tolerance=0.006,
+        explanation="Of 100 birds, 7 are Chinstraps with a long bill and 18 are Adelies with one. "
+        "The probability is 7/25, and the odds are 7/18. A long bill is typical of Chinstraps, but "
+        "they are rare, so the bird is still more likely an Adelie.",
+        hints=[
+            "Imagine 100 birds. How many of each species have a long bill?",
+            "There are 10 Chinstraps and 90 Adelies. Take 70 % of the first, 20 % of the second.",
+        ],
+        mistakes=[
+            Mistake(
+                [0.7, ...],
+                "0.7 is the share of long bills among Chinstraps. We want the share of Chinstraps "
+                "among long bills.",
+                "reversed-condition",
+            ),
+            Mistake([0.778, ...], "You treat the two species as equally common.", "no-prior"),
+            Mistake([0.1, ...], "0.1 is the probability before you see the bill.", "prior-only"),
+            Mistake(
+                [0.07, ...],
+                "0.07 is A₁, a share of all birds. Divide by the share with a long bill, A₁ + A₀.",
+                "not-normalised",
+            ),
+            Mistake([0.25, ...], "0.25 is A₁ + A₀. Which part of it is A₁?", "stopped-early"),
+            Mistake([0.259, ...], "A₀ needs its own prior: 20 % of the 90 Adelies.", "no-prior"),
+            Mistake([0.969, ...], "The Chinstraps are the 10 %, not the 90 %.", "swapped-classes"),
+            Mistake([0.72, ...], "0.72 is the probability of Adelie.", "complement"),
+            Mistake(
+                [0.389, ...],
+                "Your first number is the odds, A₁/A₀. First give the probability, A₁/(A₁ + A₀).",
+                "odds-for-probability",
+            ),
+            Mistake([0.28, 2.571], "Those are the odds of Adelie. We want A₁/A₀.", "upside-down"),
+            Mistake([0.28, -0.944], "Those are the log-odds. Take no logarithm.", "extra-step"),
+            Mistake([0.28, 3.5], "The odds need the priors too: they are A₁/A₀.", "no-prior"),
+            Mistake([0.28, 0.72], "The odds are a ratio: 0.28 divided by 0.72.", "stopped-early"),
         ],
     ),
     Code(
@@ -61,38 +123,66 @@ EXERCISES = [
             (np.array([-1.0, 0.5]), np.array([[1.0, 2], [1, -1], [1, 4]]), np.array([1, 0, 0])),
             (np.array([0.2, -1, 0.5]), np.array([[1.0, 2, 0], [1, -1, 3]]), np.array([0, 1])),
         ],
+        draw=_draw_examples,
         hints=[
-            "Compute all the probabilities at once: `phi = 1 / (1 + np.exp(-X @ theta))`.",
+            "Compute all the probabilities at once: `phi = sigmoid(X @ theta)`.",
             "The residuals are `phi - y`. `X.T @ residuals` weighs each row and adds them up.",
         ],
         mistakes=[
             Mistake(
-                lambda t, X, y: X.T @ (y - expit(X @ t)),
+                {"phi - y": "y - phi"},
                 "That is the direction of the step. The gradient points uphill: φ − y.",
+                "sign",
             ),
             Mistake(
-                lambda t, X, y: X.T @ (X @ t - y),
+                {"phi - y": "X @ theta - y"},
                 "The sigmoid is missing: this is the gradient of the squared loss.",
+                "no-sigmoid",
             ),
             Mistake(
-                lambda t, X, y: X.T @ (expit(X @ t) - y) / len(y),
+                {"(phi - y)": "(phi - y) / len(y)"},
                 "You take the mean. Our losses are sums over the examples.",
+                "mean-for-sum",
             ),
             Mistake(
-                lambda t, X, y: X.T @ (expit(-X @ t) - y),
+                {"-X @": "X @"},
                 "Your sigmoid falls where it should rise. It is 1/(1 + exp(−z)).",
+                "sign",
             ),
             Mistake(
-                lambda t, X, y: X.T @ ((X @ t > 0) - y),
+                {"phi - y": "(phi > 0.5) - y"},
                 "You round φ to 0 or 1, which is the perceptron. Keep the probability.",
+                "rounding",
             ),
             Mistake(
-                lambda t, X, y: X.T @ (expit(X @ t) - (2 * y - 1)),
+                {"phi - y": "phi - (2 * y - 1)"},
                 "You turned the labels into ±1. This formula needs 0 and 1.",
+                "assumed-labels",
             ),
             Mistake(
-                lambda t, X, y: X.T @ ((expit(X @ t) - y) * expit(X @ t) * expit(-X @ t)),
+                {"(phi - y)": "((phi - y) * phi * (1 - phi))"},
                 "The factor φ(1 − φ) cancels against the derivative of the logarithm.",
+                "extra-factor",
+            ),
+            Mistake(
+                {"X.T @ (phi - y)": "phi - y"},
+                "Those are the residuals. Multiply each by its row of X, and add the rows up.",
+                "stopped-early",
+            ),
+            Mistake(
+                {"X.T @ (phi - y)": "np.sum(X.T @ (phi - y))"},
+                "You add up everything. Add over the examples only: one entry for each weight.",
+                "axis",
+            ),
+            Mistake(
+                {"X.T @ (phi - y)": "-np.sum(y * np.log(phi) + (1 - y) * np.log(1 - phi))"},
+                "That is the loss. We want its gradient.",
+                "loss-for-gradient",
+            ),
+            Mistake(
+                {"return X.T": "return theta - X.T"},
+                "You take a step. Return the gradient alone.",
+                "extra-step",
             ),
         ],
     ),
@@ -107,10 +197,27 @@ EXERCISES = [
             "e⁰ = 1 and e^(log 2) = 2, so the total is 4.",
         ],
         mistakes=[
-            Mistake([0.25, 0.25, 0.5], "That is φ. Now subtract the one-hot target."),
-            Mistake([-0.25, 0.75, -0.5], "That is y − φ. The residual is φ − y."),
-            Mistake([-0.75, -0.75, -0.5], "Subtract 1 from the true class only."),
-            Mistake([0, -1, 1], "Those are the perceptron's. Use probabilities, not the winner."),
+            Mistake([0.25, 0.25, 0.5], "That is φ. Subtract the one-hot target.", "stopped-early"),
+            Mistake([-0.25, 0.75, -0.5], "That is y − φ. The residual is φ − y.", "sign"),
+            Mistake([-0.75, -0.75, -0.5], "Subtract 1 from the true class only.", "not-one-hot"),
+            Mistake([0.25, 0.25, -0.5], "The true class is the middle one.", "wrong-class"),
+            Mistake([-0.75, 0.25, 0.5], "The true class is the middle one.", "wrong-class"),
+            Mistake(
+                [0, -1, 1],
+                "Your φ is (0, 0, 1), but a score of 0 has the power e⁰ = 1. Softmax neither picks "
+                "the winner nor divides the scores themselves.",
+                "no-exponential",
+            ),
+            Mistake([0, -1, 0.693], "Turn the scores into probabilities first.", "no-softmax"),
+            Mistake([1, 0, 2], "Divide the powers by their total first.", "not-normalised"),
+            Mistake(
+                [0.5, -0.5, 0.667],
+                "You take the sigmoid of each score. Softmax divides by one shared total.",
+                "sigmoid-for-softmax",
+            ),
+            Mistake([0.107, -0.893, 0.787], "The last score is log 2, not 2.", "misread-score"),
+            Mistake([0.298, -0.702, 0.403], "Our log is natural: e^(log 2) = 2.", "log-base"),
+            Mistake([1.25, -0.75, 1.5], "The other classes' target is 0.", "assumed-labels"),
         ],
     ),
     Code(
@@ -121,8 +228,10 @@ EXERCISES = [
             (np.array([[0.0, 1]]),),
             (np.array([[0.0, 1, 2], [3, 1, 1]]),),
             (np.array([[1000.0, 999]]),),
+            (np.array([[0.0, 1000, 999, -3000]]),),
             (np.array([[1000.0, 0, -1000], [-1000, -1001, -1002]]),),
         ],
+        draw=_draw_scores,
         hints=[
             "Adding one number to all the scores of a row does not change its softmax.",
             "Subtract each row's largest score: `scores.max(axis=1, keepdims=True)`.",
@@ -130,25 +239,72 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake(
-                lambda s: _shares(np.exp(s)),
-                "Right on paper, but e¹⁰⁰⁰ overflows. Shift the scores first.",
+                {_SHIFTED: "scores"},
+                "The formula is right, but e¹⁰⁰⁰ overflows. Shift the scores first.",
+                "overflow",
             ),
             Mistake(
-                lambda s: _shares(np.exp(s - s.max())),
+                {_MAXIMA: "scores.max()"},
                 "You shift by the largest score of the whole array, so a row of low scores "
                 "becomes 0/0. Shift each row by its own.",
+                "axis",
+            ),
+            *(
+                Mistake(
+                    {_MAXIMA: shift},
+                    "After your shift a score can still be far above 0, and its power overflows. "
+                    "Subtract the row's largest score, wherever it stands.",
+                    "wrong-shift",
+                )
+                for shift in ("scores[:, :1]", "scores[:, -1:]", "scores.mean(1, keepdims=True)")
             ),
             Mistake(
-                lambda s: _shares(np.exp(s - s.max(axis=0)), axis=0),
+                {"scores.max": "scores.min"},
+                "You subtract the smallest score, so the largest can still overflow.",
+                "min-for-max",
+            ),
+            Mistake(
+                {"axis=1": "axis=0"},
                 "Your columns add up to 1. Each row should: use `axis=1`.",
+                "axis",
             ),
             Mistake(
-                lambda s: _shares(np.exp(s - s.max(axis=1, keepdims=True)), axis=None),
+                {_TOTALS: "powers.sum()"},
                 "Your whole array adds up to 1. Divide each row by its own total.",
+                "axis",
             ),
             Mistake(
-                lambda s: _shares(np.exp(s - s.max(axis=1))),
-                "The row maxima do not line up with the rows. Pass `keepdims=True`.",
+                {_MAXIMA: "scores.max()", _TOTALS: "powers.sum()"},
+                "You treat the whole array as one example. Shift and divide each row by itself.",
+                "axis",
+            ),
+            Mistake(
+                {", keepdims=True": ""},
+                "The rows' maxima and totals do not line up with the rows. Pass `keepdims=True`.",
+                "keepdims",
+            ),
+            Mistake(
+                {f" / {_TOTALS}": ""},
+                "Those are the powers. Divide each row by its total.",
+                "not-normalised",
+            ),
+            Mistake(
+                {_TOTALS: "np.exp(scores).sum(axis=1, keepdims=True)"},
+                "You shift the top of the fraction only. Use the shifted powers in the total too.",
+                "half-shifted",
+            ),
+            Mistake(
+                {"scores - ": "scores / "},
+                "Dividing the scores changes the probabilities. Only a shift leaves them alone.",
+                "scaled-for-shifted",
+            ),
+            *(
+                Mistake(
+                    {_SHIFTED: f"np.clip(scores, -{limit}, {limit})"},
+                    "Clipping makes 1000 and 999 equal. A shift keeps their difference.",
+                    "clipped",
+                )
+                for limit in (50, 100, 500, 700)
             ),
         ],
     ),
@@ -163,53 +319,10 @@ EXERCISES = [
             "1 − σ(z) is about e⁻ᶻ. When does that fall below 10⁻¹⁶?",
         ],
         mistakes=[
-            Mistake(-40, "the loss is small"),
-            Mistake(1000, "It breaks sooner"),
-            Mistake(20, "still gives a finite loss"),
+            Mistake(-40, "the loss is small", "sign"),
+            Mistake(1000, "It breaks sooner", "too-large"),
+            Mistake(17, "still gives a finite loss", "too-small"),
         ],
     ),
+    *BUILD_IT,
 ]
-
-QUIZ = Quiz(
-    [
-        Question(
-            "What shape is the boundary φ = ½ of logistic regression in two features?",
-            [
-                Option("An S-shaped curve.", "The S is the probability as you cross the boundary."),
-                Option("A straight line.", "φ = ½ exactly where θᵀx = 0.", right=True),
-                Option("That depends on the data.", "The data place it, but cannot bend it."),
-            ],
-        ),
-        Question(
-            "Which example pulls hardest? All have y = 1, and the same length.",
-            [
-                Option("φ = 0.02", "Its residual is −0.98, the largest in size.", right=True),
-                Option("φ = 0.5", "It lies on the boundary, and its residual is only −0.5."),
-                Option("φ = 0.98", "It is safely right, with a residual of −0.02."),
-                Option("φ = 0.6", "It is right and still pulls, but only by −0.4."),
-            ],
-        ),
-        Question(
-            "A model says φ = 0.9. Are 90 % of such examples positive?",
-            [
-                Option("Yes: φ is a probability.", "It is the model's belief, which may be wrong."),
-                Option(
-                    "No: φ only ranks examples.", "With linear log-odds it does more than that."
-                ),
-                Option(
-                    "If the log-odds are close to linear, and the data were plentiful.",
-                    "Otherwise no sigmoid of a linear score can match the truth.",
-                    right=True,
-                ),
-            ],
-        ),
-        Question(
-            "You add 100 to all k scores of an example. What happens to its probabilities?",
-            [
-                Option("They become more extreme.", "That happens if you multiply the scores."),
-                Option("They become more equal.", "Only the differences count, and they are kept."),
-                Option("Nothing.", "The factor e¹⁰⁰ cancels above and below.", right=True),
-            ],
-        ),
-    ]
-)

@@ -9,18 +9,18 @@ from scipy.special import expit, softmax
 from coursekit._text import say
 from coursekit._types import Array
 from coursekit.datasets.samples import three_in_a_row as three_in_a_row
-from coursekit.lessons.logistic_softmax.shared import CHANCE, SPECIES, sigmoid_line
-from coursekit.plots.marks import on_grid, outlined_regions, panel_around, probability_shade
+from coursekit.lessons.logistic_softmax.shared import CHANCE, SPECIES, sigmoid_line, softmax_marks
+from coursekit.plots.marks import panel_around
 from coursekit.plots.motifs import (
     ROW_NAMES,
     ROW_PLANE,
     graph,
 )
-from coursekit.plots.picture import Picture
-from coursekit.plots.render import show
+from coursekit.plots.picture import Picture, new_figure
+from coursekit.plots.render import legend_below, show
 from coursekit.plots.sample_figures import middle_found, scores_along_row, with_titles
 from coursekit.plots.scene import Dots, Line, Mark, Panel, Points, Text
-from coursekit.plots.style import CLASS_COLORS, number, styled
+from coursekit.plots.style import CLASS_COLORS, COLORS, number, styled
 
 
 def shares(X: Array, y: Array, theta: Array | None = None) -> Picture:
@@ -35,7 +35,7 @@ def shares(X: Array, y: Array, theta: Array | None = None) -> Picture:
     alt = "As the bill gets longer, the share of Chinstrap penguins rises from 0 to 1 in an S."
     if theta is not None:
         marks.append(sigmoid_line(CHANCE, theta, "fitted φ"))
-        alt += " " + "The fitted sigmoid follows it closely."
+        alt += " " + "The fitted sigmoid follows these shares."
     return show(CHANCE.showing(*marks), alt=alt)
 
 
@@ -53,6 +53,32 @@ def sigmoid() -> Picture:
         panel.showing(*marks),
         alt="The sigmoid rises from 0 to 1 in an S. It is 0.12 at −2, one half at 0 and 0.88 at 2.",
     )
+
+
+@styled
+def hundred_birds(chinstraps: int, long_chinstraps: int, long_adelies: int) -> Picture:
+    """Bayes' rule by counting: 100 birds, with a ring on each one that has a long bill."""
+    bird = np.arange(100)
+    is_chinstrap = bird < chinstraps
+    long = np.where(is_chinstrap, bird < long_chinstraps, bird < chinstraps + long_adelies)
+    xy = np.column_stack([bird // 5 + 1.0 * ~is_chinstrap, 4 - bird % 5])
+    title = say(
+        "Long bills: {part} of {chinstraps} Chinstraps, and {others} of {adelies} Adelies",
+        part=long_chinstraps,
+        chinstraps=chinstraps,
+        others=long_adelies,
+        adelies=100 - chinstraps,
+    )
+    figure, [axes] = new_figure(height=2.7)
+    for c, name in enumerate(SPECIES):
+        x, y = xy[is_chinstrap == c].T
+        axes.scatter(x, y, s=70, color=COLORS[CLASS_COLORS[c]], marker="o^"[c], label=name)
+    x, y = xy[long].T
+    axes.scatter(x, y, s=290, facecolor="none", edgecolor=COLORS["ink"], label="long bill")
+    axes.set(title=title, ylim=(-0.7, 4.7))
+    axes.set_axis_off()
+    legend_below(figure)
+    return Picture(figure, say("A hundred birds in a grid. {title}.", title=title))
 
 
 def posteriors(x: Array, cases: Mapping[str, tuple[Array, Array]]) -> Picture:
@@ -89,11 +115,6 @@ def cross_entropy() -> Picture:
     )
 
 
-def _softmax_marks(panel: Panel, W: Array) -> list[Mark]:
-    shade = probability_shade(on_grid(panel, lambda xy: softmax(W[0] + xy @ W[1:], axis=1), 150))
-    return [shade, outlined_regions(panel, W)[-1]]
-
-
 def unmasked(features: Array, classes: Array, W: Array) -> Picture:
     """Softmax on three classes in a row: the regions, and the probabilities along the row."""
     title = middle_found(features, classes, W)
@@ -106,7 +127,7 @@ def unmasked(features: Array, classes: Array, W: Array) -> Picture:
     along = Panel((-3.5, 3.5), (-0.05, 1.15), "x₁ = x₂", "probability", "Their softmax")
     points = Points(features, classes, ROW_NAMES, size=0.7)
     return with_titles(
-        ROW_PLANE.showing(*_softmax_marks(ROW_PLANE, W), points, title=title),
+        ROW_PLANE.showing(*softmax_marks(ROW_PLANE, W), points, title=title),
         scores_along_row(W),
         along.showing(*curves),
         alt="Left: three clouds in a row, each in a band of its own. Centre: the three straight "
@@ -119,7 +140,7 @@ def species(features: Array, classes: Array, names: Sequence[str], W: Array) -> 
     """Three penguin species, shaded by how sure softmax regression is."""
     panel = panel_around(features, "bill length (standardised)", "bill depth (standardised)")
     return show(
-        panel.showing(*_softmax_marks(panel, W), Points(features, classes, list(names), size=0.7)),
+        panel.showing(*softmax_marks(panel, W), Points(features, classes, list(names), size=0.7)),
         alt="Three penguin species in three regions. The colour is strong inside each region and "
         "fades to white along the straight borders, where the model is unsure.",
     )

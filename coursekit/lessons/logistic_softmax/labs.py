@@ -14,7 +14,9 @@ from coursekit.labs.controls import ladder, menu
 from coursekit.labs.lab import CannotDraw, Lab
 from coursekit.labs.state import END, State
 from coursekit.labs.yours import Compared, yours_or_ours
+from coursekit.lessons.logistic_softmax.digits_lab import early_stopping
 from coursekit.lessons.logistic_softmax.shared import CHANCE, SPECIES, sigmoid_line
+from coursekit.lessons.logistic_softmax.softmax_lab import three_classes
 from coursekit.plots.marks import level_curves, on_grid
 from coursekit.plots.motifs import (
     data_space,
@@ -26,7 +28,7 @@ from coursekit.plots.motifs import (
 from coursekit.plots.scene import Arrows, Dots, Handle, Mark, Panel, Points, Scene
 from coursekit.plots.style import number, vector
 
-__all__ = ["descent", "pulls"]
+__all__ = ["descent", "early_stopping", "pulls", "three_classes"]
 
 Gradient = Callable[[Array, Array, Array], Array]
 

@@ -1,40 +1,49 @@
-"""The exercises and the quiz of lesson 05."""
+"""The exercises of lesson 05."""
 
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
+from coursekit._text import say
 from coursekit._types import Array
+from coursekit.algorithms.linear import with_ones
+from coursekit.exercises import ByHand, Challenge, Code, Diagnosis, Mistake
 from coursekit.exercises.compare import numbers_of
-from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
-from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.lessons.regularization.build_it import BUILD_IT
+from coursekit.lessons.regularization.quiz import QUIZ as QUIZ
+from coursekit.lessons.regularization.solutions import penalised_gradient, soft_threshold
+
+_PULL = "2 * lam * theta[1:]"
+_THRESHOLDED = "np.sign(w) * np.maximum(np.abs(w) - t, 0)"
 
 
-def penalised_gradient(theta: Array, X: Array, y: Array, lam: float) -> Array:
-    """Return the gradient of the summed cross-entropy plus lam * ||w||². y is 0 or 1."""
-    gradient = X.T @ (1 / (1 + np.exp(-X @ theta)) - y)
-    gradient[1:] += 2 * lam * theta[1:]
-    return gradient
+def _draw_examples(rng: np.random.Generator) -> tuple[Array, Array, Array, float]:
+    m, n = rng.integers(6, 10), rng.integers(1, 5)
+    X, lam = with_ones(rng.normal(size=(m, n)).round(1)), round(rng.uniform(0.1, 4), 1)
+    return rng.normal(size=n + 1).round(1), X, rng.integers(2, size=m), lam
 
 
-def soft_threshold(w: Array, t: float) -> Array:
-    """Return the array w with each entry moved toward 0 by t, but not past 0."""
-    return np.sign(w) * np.maximum(np.abs(w) - t, 0)
+def _draw_weights(rng: np.random.Generator) -> tuple[Array, float]:
+    return rng.normal(scale=2, size=rng.integers(2, 9)).round(1), round(rng.uniform(0.1, 2), 1)
 
 
-def _with_pull(theta: Array, X: Array, y: Array, pull: Array) -> Array:
-    """The cross-entropy's gradient, with `pull` added to the weights' part."""
-    return X.T @ (expit(X @ theta) - y) + np.r_[0, pull]
-
-
-def _judge_unit(answer: Any) -> str | None:
+def _judge_unit(answer: Any) -> Diagnosis | None:
     c = float(numbers_of(answer, (), "The answer should be a single number."))
     if c <= 0:
-        return "A change of units multiplies by a positive number."
+        return Diagnosis("not-positive", "A change of units multiplies by a positive number.")
     # At θ = 0 every residual is ±½, so the data pull on w with ½Σ|x| = 3c.
+    if c > 1:
+        sentence = (
+            "At w = 0 the data pull on w with {pull:.3g}, which beats λ = 1. Large values need "
+            "only a small weight, which is cheap. Go the other way."
+        )
+        return Diagnosis("wrong-direction", say(sentence, pull=3 * c))
     if 3 * c > 1:
-        return f"At w = 0 the data pull with a force of {3 * c:.3g}, which beats λ = 1."
+        sentence = (
+            "At w = 0 the data pull on w with {pull:.6g}, which beats λ = 1, so w leaves 0. The "
+            "pulls of all four examples add up. Make the values smaller still."
+        )
+        return Diagnosis("too-large", say(sentence, pull=3 * c))
     return None
 
 
@@ -49,92 +58,172 @@ EXERCISES = [
             "The penalty's gradient is (0, 2λw₁, 2λw₂) = (0, 2, −1).",
         ],
         mistakes=[
-            Mistake([1.7, 1.7, -1.1], "You penalised the bias. Only w₁ and w₂ are pulled to 0."),
-            Mistake([1.9, 1.8, -1.15], "The derivative of λw² is 2λw. The 2 is missing."),
-            Mistake([1.9, 1.9, -1.2], "That is the step with no penalty."),
-            Mistake([1.9, 2.1, -1.3], "Your penalty pushes the weights away from 0."),
-            Mistake([1.9, 1.71, -1.08], "Take both parts of the gradient at the old θ."),
-            Mistake([1, 3, 1], "That is the whole gradient. Now take the step."),
+            Mistake([1.7, 1.7, -1.1], "Only w₁ and w₂ are penalised, not b.", "bias-penalised"),
+            Mistake([1.9, 1.8, -1.15], "The derivative of λw² is 2λw, not λw.", "factor-of-two"),
+            Mistake([1.8, 1.8, -1.15], "Use 2λw, not λw, and leave b out of it.", "bias-penalised"),
+            Mistake([1.9, 1.5, -1], "Your penalty pulls by 2w. Multiply by λ.", "missing-factor"),
+            Mistake([1.9, 1.9, -1.2], "That is the step with no penalty.", "no-penalty"),
+            Mistake([2, 1.8, -0.9], "The loss's own gradient is missing.", "missing-term"),
+            Mistake(
+                [2, 1.7, -1.1], "The bias has no penalty, but the loss moves it.", "bias-fixed"
+            ),
+            Mistake([1.7, 1.7, -1.2], "The bias is the first entry, not the last.", "bias-last"),
+            Mistake([1.9, 2.1, -1.3], "Your penalty pushes the weights away from 0.", "sign"),
+            Mistake([1.9, 1.7, -1.3], "w₂ is negative, and so is its 2λw₂.", "lost-sign"),
+            Mistake([2.1, 2.3, -0.9], "You step uphill. Subtract α times the gradient.", "sign"),
+            Mistake([1.9, -0.1, -0.2], "α multiplies the penalty's gradient too.", "brackets"),
+            Mistake([1, -1, -2], "Multiply the gradient by α.", "missing-factor"),
+            Mistake([1.9, 1.71, -1.08], "Take both gradients at the old θ.", "updated-too-soon"),
+            Mistake([1, 3, 1], "That is the whole gradient. Now take the step.", "stopped-early"),
         ],
     ),
     Code(
         name="penalised_gradient",
         solution=penalised_gradient,
-        explanation="One more line, and separable data have a best θ.",
+        explanation="With one more line, separable data have a best θ.",
         cases=[
             (np.array([0.0, 1]), np.array([[1.0, 0]]), np.array([1]), 1.0),
             (np.array([2.0, -3]), np.array([[1.0, 1], [1, -1], [1, 2]]), np.array([1, 0, 0]), 0.5),
             (np.array([-1.0, 2, 0.5]), np.array([[1.0, 2, 0], [1, -1, 3]]), np.array([0, 1]), 3.0),
         ],
+        draw=_draw_examples,
         hints=[
             "Start from lesson 04's gradient, `X.T @ (phi - y)`.",
             "Add `2 * lam * theta[1:]` to every entry of it but the first.",
         ],
         mistakes=[
             Mistake(
-                lambda t, X, y, lam: X.T @ (expit(X @ t) - y) + 2 * lam * t,
-                "You penalise the bias too. Leave `theta[0]` out.",
+                {"[1:]": ""}, "You penalise the bias too. Leave `theta[0]` out.", "bias-penalised"
             ),
             Mistake(
-                lambda t, X, y, lam: _with_pull(t, X, y, lam * t[1:]),
+                {"[1:]": "", "2 * lam": "lam"},
+                "The derivative of λw² is 2λw, and `theta[0]` must be left out of it.",
+                "bias-penalised",
+            ),
+            Mistake({"[1:]": "[:-1]"}, "The bias is the first entry, not the last.", "bias-last"),
+            Mistake(
+                {"return gradient": "return np.r_[0, gradient[1:]]"},
+                "The bias has no penalty, but it still has the loss's gradient.",
+                "bias-fixed",
+            ),
+            Mistake(
+                {"2 * lam": "lam"},
                 "The derivative of λw² is 2λw. The 2 is missing.",
+                "factor-of-two",
+            ),
+            Mistake({"+=": "-="}, "The penalty is added, so its gradient is added too.", "sign"),
+            *(
+                Mistake(
+                    {_PULL: penalty},
+                    "You add the penalty itself. Add its derivative.",
+                    "loss-for-gradient",
+                )
+                for penalty in ("lam * theta[1:] ** 2", "lam * np.sum(theta[1:] ** 2)")
+            ),
+            *(
+                Mistake(
+                    {_PULL: f"2 * lam * {total}(theta[1:])"},
+                    "Every weight gets the same pull from you. Each has its own, 2λwⱼ.",
+                    "one-pull-for-all",
+                )
+                for total in ("np.sum", "np.linalg.norm")
             ),
             Mistake(
-                lambda t, X, y, lam: _with_pull(t, X, y, -2 * lam * t[1:]),
-                "The penalty is added to the loss, so its gradient is added too.",
+                {_PULL: "lam * np.sign(theta[1:])"},
+                "That is the slope of λ|w|. Here the penalty is λw².",
+                "l1-for-l2",
             ),
             Mistake(
-                lambda t, X, y, lam: _with_pull(t, X, y, lam * t[1:] ** 2),
-                "You add the penalty itself. Add its derivative.",
-            ),
-            Mistake(
-                lambda t, X, y, lam: _with_pull(t, X, y, 2 * lam * len(y) * t[1:]),
+                {_PULL: f"len(y) * {_PULL}"},
                 "You count the penalty once for each example. It is paid only once.",
+                "penalty-per-example",
             ),
             Mistake(
-                lambda t, X, y, lam: X.T @ (expit(X @ t) - y) + 2 * lam * t[1:],
-                "The penalty's gradient is one entry short. It needs a 0 in front, for the bias.",
+                {"- y)": "- y) / len(y)"},
+                "You take the mean of the loss. Our losses are sums over the examples.",
+                "mean-for-sum",
             ),
-            Mistake(lambda t, X, y, lam: _with_pull(t, X, y, 0 * t[1:]), "`lam` is never used."),
+            Mistake(
+                {"1 / (1 + np.exp(-X @ theta))": "X @ theta"},
+                "The sigmoid is missing: this is the gradient of the squared loss.",
+                "no-sigmoid",
+            ),
+            Mistake(
+                {"gradient[1:] +=": "gradient = gradient +"},
+                "The penalty's gradient is one entry short. It needs a 0 in front, for the bias.",
+                "first-entry",
+            ),
+            Mistake({_PULL: "0"}, "That is the gradient with no penalty.", "no-penalty"),
         ],
     ),
     Code(
         name="soft_threshold",
         solution=soft_threshold,
-        explanation="Every weight within t of 0 becomes exactly 0, and its feature drops out.",
+        explanation="Every weight within t of 0 becomes exactly 0, and its feature is not used.",
         cases=[
             (np.array([3.0, 0.5]), 1.0),
             (np.array([-3.0, -0.5, 0, 0.2, 1, 2]), 1.0),
             (np.array([-0.3, 0.05, 0.4]), 0.1),
         ],
+        draw=_draw_weights,
         hints=[
             "Treat the size `np.abs(w)` and the sign `np.sign(w)` separately.",
             "The new size is `np.maximum(np.abs(w) - t, 0)`. Give it its sign back.",
         ],
         mistakes=[
             Mistake(
-                lambda w, t: w - t * np.sign(w),
+                {_THRESHOLDED: "w - t * np.sign(w)"},
                 "Small weights jump past 0 to the other side. Stop them there.",
+                "passes-zero",
+            ),
+            *(
+                Mistake(
+                    {_THRESHOLDED: f"w * (np.abs(w) {above} t)"},
+                    "You set the small weights to 0, but the large ones must shrink by t too.",
+                    "hard-threshold",
+                )
+                for above in (">", ">=")
             ),
             Mistake(
-                lambda w, t: w * (np.abs(w) > t),
-                "You zero the small weights, but the large ones must shrink by t too.",
-            ),
-            Mistake(
-                lambda w, t: np.sign(w) * np.max(np.abs(w) - t, 0),
+                {"np.maximum": "np.max"},
                 "`np.max` finds the largest entry. `np.maximum` compares entry by entry.",
+                "max-for-maximum",
             ),
             Mistake(
-                lambda w, t: np.sign(w) * max(np.abs(w) - t, 0),
-                "Python's `max` cannot compare a whole array with 0. Use `np.maximum`.",
+                {"np.maximum": "max"},
+                "Python's `max` and `if` cannot compare a whole array with a number. Use "
+                "`np.maximum` or `np.where`, which work entry by entry.",
+                "array-as-condition",
             ),
             Mistake(
-                lambda w, t: np.maximum(w - t, 0),
-                "You wipe out every negative weight. They should move up toward 0 by t.",
+                {_THRESHOLDED: "np.maximum(w - t, 0)"},
+                "You set every negative weight to 0. They should move up toward 0 by t.",
+                "negatives-lost",
             ),
             Mistake(
-                lambda w, t: np.maximum(np.abs(w) - t, 0),
+                {"np.sign(w) * ": ""},
                 "The sizes are right, but negative weights have lost their sign.",
+                "lost-sign",
+            ),
+            Mistake(
+                {"np.sign(w) * ": "w * "},
+                "You multiply the new size by w. Multiply it by the sign of w alone.",
+                "weight-for-sign",
+            ),
+            Mistake(
+                {_THRESHOLDED: "np.where(np.abs(w) > t, w - t, 0)"},
+                "Subtracting t moves a negative weight away from 0. Add t to those.",
+                "sign",
+            ),
+            Mistake(
+                {_THRESHOLDED: "np.clip(w, -t, t)"},
+                "That is the amount to take away from each weight. Subtract it from w.",
+                "stopped-early",
+            ),
+            Mistake(
+                {_THRESHOLDED: "w * (1 - t)"},
+                "You shrink by a factor, as L2 does. L1 subtracts a fixed amount.",
+                "l2-for-l1",
             ),
         ],
     ),
@@ -142,13 +231,17 @@ EXERCISES = [
         name="fatal_unit",
         solution=0.1,
         judge=_judge_unit,
-        explanation="For any c up to ⅓, the data's pull, 3c, cannot beat λ. A feature in large "
-        "units needs a large weight, and is fined for it. So standardise before you penalise.",
+        explanation="For any c up to ⅓, the data's pull, 3c, cannot beat λ. A feature with small "
+        "values needs a large weight, which is expensive. So standardise before you penalise.",
         hints=[
             "A weight stays at 0 if the size of the loss's gradient there is at most λ.",
             "At θ = 0 every φ is ½. Work out Σ(φ − y)x with x = c·(−2, −1, 1, 2).",
         ],
-        mistakes=[Mistake(0, "a positive number"), Mistake(1000, "beats λ = 1")],
+        mistakes=[
+            Mistake(0, "a positive number", "not-positive"),
+            Mistake(1000, "Go the other way", "wrong-direction"),
+            Mistake(0.5, "with 1.5, which beats λ = 1", "too-large"),
+        ],
     ),
     ByHand(
         name="library_settings",
@@ -157,64 +250,22 @@ EXERCISES = [
         "strong penalty.",
         hints=["C = 1/(2λ) does not depend on m.", "alpha = 2λ/m, with m = 200."],
         mistakes=[
-            Mistake([0.2, 0.025], "The library's penalty is ½‖w‖², so a 2 enters both."),
-            Mistake([0.1, 10], "`SGDClassifier` takes the mean loss, so divide by m."),
-            Mistake([10, 0.05], "C multiplies the loss, not the penalty, so it is an inverse."),
-            Mistake([0.05, 0.1], "The right numbers in the wrong order: C comes first."),
+            Mistake([0.2, 0.025], "The library has ½‖w‖², so a 2 enters both.", "factor-of-two"),
+            Mistake([0.05, 0.1], "The numbers are right, but C comes first.", "wrong-order"),
+            Mistake([0.2, ...], "Your C is 1/λ. For L2 it is 1/(2λ).", "factor-of-two"),
+            Mistake([2.5, ...], "`1 / 2 * 5` is 2.5. C needs brackets: 1/(2λ).", "brackets"),
+            Mistake([10, ...], "C multiplies the loss, so it is 1 over 2λ.", "upside-down"),
+            Mistake(
+                [5, ...], "C is not λ: it multiplies the loss, so it is 1/(2λ).", "upside-down"
+            ),
+            Mistake([0.0005, ...], "C multiplies the summed loss, so it has no m.", "extra-factor"),
+            Mistake([20, ...], "C multiplies the summed loss, so it has no m.", "extra-factor"),
+            Mistake([0.1, 0.025], "Your alpha is λ/m. For L2 it is 2λ/m.", "factor-of-two"),
+            Mistake([0.1, 0.0125], "The 2 belongs on top: alpha = 2λ/m.", "factor-of-two"),
+            Mistake([0.1, 10], "`SGDClassifier` takes the mean loss: divide by m.", "sum-for-mean"),
+            Mistake([0.1, 5], "alpha is not λ: it is 2λ/m.", "missing-factor"),
+            Mistake([0.1, 2000], "For alpha, divide by m. You multiplied.", "upside-down"),
         ],
     ),
+    *BUILD_IT,
 ]
-
-QUIZ = Quiz(
-    [
-        Question(
-            "You run unpenalised logistic regression on separable data for ever. What happens?",
-            [
-                Option("It stops when no mistake is left.", "The perceptron does. This pulls on."),
-                Option(
-                    "The weights grow without limit.",
-                    "Scaling up a separator always lowers the loss a little more.",
-                    right=True,
-                ),
-                Option(
-                    "It jumps between lines.", "The line steadies. It is the scale that drifts."
-                ),
-            ],
-        ),
-        Question(
-            "You want a model that uses only a few of 1,000 features. Which penalty?",
-            [
-                Option("L1", "Its pull stays λ right up to 0, so weights stop there.", right=True),
-                Option("L2", "Its pull fades near 0, so weights get small but stay."),
-                Option("A very strong L2", "All 1,000 weights become tiny, and none is 0."),
-            ],
-        ),
-        Question(
-            "You try 20 values of λ, and report the best test accuracy. What is wrong?",
-            [
-                Option("Nothing: θ never saw the test set.", "But λ did, and it shapes θ."),
-                Option(
-                    "λ should be chosen by the training loss.",
-                    "That would always choose the smallest λ.",
-                ),
-                Option(
-                    "The result is too optimistic.",
-                    "The best of 20 is partly lucky on this test set. Choose on validation data.",
-                    right=True,
-                ),
-            ],
-        ),
-        Question(
-            "Why is the bias not penalised?",
-            [
-                Option("It is always small.", "It can be large, if one class is rare."),
-                Option(
-                    "Its right value depends on the origin and on how common the classes are.",
-                    "We have no reason to believe that it is near 0.",
-                    right=True,
-                ),
-                Option("Its gradient is 0.", "Its gradient is the sum of the residuals."),
-            ],
-        ),
-    ]
-)

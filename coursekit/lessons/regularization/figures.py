@@ -13,8 +13,8 @@ from coursekit.plots.motifs import graph, shaded_sides
 from coursekit.plots.picture import Picture, new_figure
 from coursekit.plots.render import legend_below, show
 from coursekit.plots.sample_figures import with_titles
-from coursekit.plots.scene import Line, Panel, Points
-from coursekit.plots.style import COLORS, styled
+from coursekit.plots.scene import Dots, Line, Panel, Points, Text
+from coursekit.plots.style import COLORS, number, styled
 
 
 def sharpening(X: Array, y: Array, thetas: Mapping[str, Array]) -> Picture:
@@ -27,8 +27,55 @@ def sharpening(X: Array, y: Array, thetas: Mapping[str, Array]) -> Picture:
         views.append(panel.showing(*shaded_sides(panel, theta, 100), birds, title=title))
     return with_titles(
         *views,
-        alt="One boundary under ever larger weights. The pale band of doubt narrows, and the loss "
-        "falls.",
+        alt="One boundary under ever larger weights. The pale band where φ is near ½ narrows, and "
+        "the loss falls.",
+    )
+
+
+def prior_times_likelihood(w: Array, likelihood: Array, prior: Array) -> Picture:
+    """Bayes' rule for one weight: two curves over w, and their product."""
+    product = likelihood * prior
+    best = int(product.argmax())
+    panel = Panel((w.min(), w.max()), (0, 1.05), "weight w")
+    return show(
+        panel.showing(graph(w, likelihood, "blue"), title="Likelihood"),
+        panel.showing(graph(w, prior, "green"), title="Prior"),
+        panel.showing(
+            graph(w, product, "purple"),
+            Dots((w[best], product[best])),
+            Text((w[best], product[best] + 0.1), f"w = {number(w[best], 1)}"),
+            title="Their product",
+        ),
+        alt=say(
+            "Three curves over one weight w. The likelihood is highest at w = {likeliest}, the "
+            "prior at {believed}, and their product, the posterior, at {best}.",
+            likeliest=number(w[likelihood.argmax()], 1),
+            believed=number(w[prior.argmax()], 1),
+            best=number(w[best], 1),
+        ),
+    )
+
+
+def _gaussian(w: Array, lam: float) -> Array:
+    return np.sqrt(lam / np.pi) * np.exp(-lam * w**2)
+
+
+def _laplace(w: Array, lam: float) -> Array:
+    return lam / 2 * np.exp(-lam * np.abs(w))
+
+
+def priors() -> Picture:
+    """The Gaussian and the Laplace density of one weight, each at a weak and a strong λ."""
+    w = np.linspace(-5, 5, 401)
+    panel, views = Panel((-5, 5), (0, 1.05), "weight w", "prior density"), []
+    for title, family in {"Gaussian prior (L2)": _gaussian, "Laplace prior (L1)": _laplace}.items():
+        weak = graph(w, family(w, 0.5), "green", "dashed", label="λ = 0.5")
+        strong = graph(w, family(w, 2), "purple", label="λ = 2")
+        views.append(panel.showing(weak, strong, title=title))
+    return show(
+        *views,
+        alt="Left: Gaussian priors, with a round top at 0. Right: Laplace priors, with a sharp "
+        "peak at 0. In both, the larger λ gives the narrower and taller curve.",
     )
 
 
@@ -70,16 +117,22 @@ def two_pulls() -> Picture:
 def coefficient_paths(lams: Array, paths: Mapping[str, Array]) -> Picture:
     """For each named penalty, every weight against λ. A path has one row for each λ."""
     figure, panels = new_figure(2, sharey=True)
-    middle, counts = len(lams) // 2, []
+    middle, sentences = len(lams) // 2, ["Every weight against λ."]
     for axes, (name, path) in zip(panels, paths.items(), strict=True):
         axes.semilogx(lams, path, lw=1.3)
         axes.axvline(lams[middle], color=COLORS["grey"], ls=":", lw=1.2)
         left, lam = np.count_nonzero(path[middle]), lams[middle]
-        counts.append(say("{name}: {n} weights left at λ = {lam:.3g}", name=name, n=left, lam=lam))
-        axes.set(title=counts[-1], xlabel="λ (log scale)")
+        title = say("{name}: {n} weights left at λ = {lam:.3g}", name=name, n=left, lam=lam)
+        axes.set(title=title, xlabel="λ (log scale)")
+        sentence = (
+            "Under {name}, {grown} of the {total} weights grow for a while as λ grows. The "
+            "number that are exactly 0 at the largest λ is {zeros}."
+        )
+        grown = np.sum((np.diff(np.abs(path), axis=0) > 1e-3).any(axis=0))
+        zeros = np.sum(path[-1] == 0)
+        sentences.append(say(sentence, name=name, grown=grown, total=path.shape[1], zeros=zeros))
     panels[0].set_ylabel("weight")
-    alt = "Each of the weights shrinks as λ grows. Only L1 reaches 0. {titles}."
-    return Picture(figure, say(alt, titles="; ".join(counts)))
+    return Picture(figure, " ".join(sentences))
 
 
 @styled

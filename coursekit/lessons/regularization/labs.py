@@ -11,6 +11,7 @@ from coursekit.algorithms.svm import fit_linear_svm
 from coursekit.labs.controls import ladder, menu
 from coursekit.labs.lab import Lab
 from coursekit.labs.state import State
+from coursekit.lessons.regularization.selection_lab import feature_selection
 from coursekit.lessons.regularization.shared import LOSSES, MARGINS
 from coursekit.plots.marks import level_curves, on_grid
 from coursekit.plots.motifs import (
@@ -24,7 +25,7 @@ from coursekit.plots.motifs import (
 from coursekit.plots.scene import Area, Dots, Line, Mark, Panel, Points, Scene
 from coursekit.plots.style import number, vector
 
-__all__ = ["four_losses", "penalty"]
+__all__ = ["feature_selection", "four_losses", "penalty"]
 
 PLANE = data_space((-4, 4), (-4, 4), "Data space")
 NEGATIVE = [[-3, 1], [-2, -2], [-1.5, 2.5], [-1, -0.5], [-2.5, -0.7], [0, -2], [-0.5, -3]]
