@@ -60,9 +60,10 @@ class Visible(Exercise):
     def check(self, answer: Any) -> Feedback:
         feedback = super().check(answer)
         if feedback.status == "not attempted":
-            return Feedback(
-                "not attempted", "Replace `...` with your answer and run the cell again."
-            )
+            sentences = ["Replace `...` with your answer and run the cell again."]
+            if self.hints:
+                sentences.append(say('Stuck? Run `exercises.hint("{name}")`.', name=self.name))
+            return Feedback("not attempted", " ".join(sentences))
         if feedback.status == "wrong":
             return feedback
         if self.examples:

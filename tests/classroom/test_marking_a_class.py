@@ -3,6 +3,7 @@
 import shutil
 import socket
 import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 import nbformat
@@ -10,6 +11,8 @@ import pytest
 from nbformat.v4 import new_output
 from submissions import cell, filled, read_csv, with_cell, write_csv, write_folder
 
+import coursekit
+from coursekit.classroom.marking.sandbox import Sandbox, prepare
 from coursekit.classroom.marking.sheet import read_sheet, shipped_folder, solved_for
 from coursekit.cli import main
 
@@ -228,3 +231,14 @@ def test_with_bubblewrap_a_submission_reaches_only_its_scratch_folder(marked):
     assert [word for word in words if word.startswith("could-")] == ["could-write-scratch"]
     assert sum(word.startswith("blocked-") for word in words) == 6
     assert not (marked.folder / "planted.txt").exists()
+
+
+def test_a_secret_stays_hidden_inside_a_folder_that_python_needs(tmp_path):
+    """Installed from a wheel, the course's sheets lie inside the package."""
+    package = Path(coursekit.__file__).parent
+    sandbox = prepare(Sandbox(), [package / "classroom/marking/templates", package / "cli.py"])
+    if not sandbox.wrapper:
+        pytest.skip("bubblewrap is not installed, or cannot run here")
+    look = f"import os; os.chdir({str(package)!r}); "
+    look += "print(os.listdir('classroom/marking/templates'), os.path.getsize('cli.py'))"
+    assert sandbox.start(tmp_path, "-c", look).communicate()[0].split() == [b"[]", b"0"]

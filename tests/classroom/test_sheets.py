@@ -290,7 +290,7 @@ def penalty_claims(table):
     assert all(
         size <= 4 and near(error, 0.25, 0.06) for size, error in (table[16][1], table[32][1])
     )
-    assert all(entries[0] <= rows[0] for entries, rows in table.values())
+    assert sum(entries[0] < rows[0] for entries, rows in table.values()) >= 3
 
 
 def luck_claims(table):

@@ -32,10 +32,16 @@ class Tally:
 
     part: Part
     marked: int
+    waiting: int
     share: float
     blank: int
     unexplained: int
     causes: list[tuple[str, int, str]]
+
+    @property
+    def is_telling(self) -> bool:
+        """Blank answers are marked first, and alone they would make the part look hopeless."""
+        return self.marked > (self.blank if self.waiting else 0)
 
 
 @cache
@@ -105,7 +111,7 @@ def _lecturers_page(sheet: Sheet, outcomes: list[Outcome], is_isolated: bool) ->
     tallies = [_tally(part, outcomes) for part in sheet.parts]
     earned, possible = defaultdict[str, float](float), defaultdict[str, float](float)
     for tally in tallies:
-        if tally.part.lesson and tally.marked:
+        if tally.part.lesson and tally.is_telling:
             earned[tally.part.lesson] += tally.share * tally.part.points * tally.marked
             possible[tally.part.lesson] += tally.part.points * tally.marked
     return (
@@ -146,7 +152,8 @@ def _tally(part: Part, outcomes: list[Outcome]) -> Tally:
     ]
     causes.sort(key=lambda cause: (-cause[1], cause[0]))
     unexplained += sum(count for _, count, _ in causes[_CAUSES_SHOWN:])
-    return Tally(part, len(settled), share, blank, unexplained, causes[:_CAUSES_SHOWN])
+    waiting = sum(bool(outcome.marks) for outcome in outcomes) - len(settled)
+    return Tally(part, len(settled), waiting, share, blank, unexplained, causes[:_CAUSES_SHOWN])
 
 
 def summary(folder: Folder, outcomes: list[Outcome]) -> list[str]:
