@@ -16,7 +16,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from coursekit.study.cells import guard, unguard
+from coursekit._spreadsheet import guard, unguard
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("shipped")

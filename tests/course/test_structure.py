@@ -11,7 +11,16 @@ import coursekit
 PACKAGE = Path(coursekit.__file__).parent
 # A module imports only from its own line of this list, and from the lines above it.
 LAYERS = [
-    {"_types", "_text", "_labels", "_pages", "_aliases", "student_errors", "student_code"},
+    {
+        "_spreadsheet",
+        "_types",
+        "_text",
+        "_labels",
+        "_pages",
+        "_aliases",
+        "student_errors",
+        "student_code",
+    },
     {"algorithms"},
     {"metrics", "datasets"},
     {"plots"},

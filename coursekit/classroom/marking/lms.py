@@ -6,12 +6,12 @@ import zipfile
 import nbformat
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from coursekit._spreadsheet import guard
 from coursekit.classroom.marking.folder import Folder
 from coursekit.classroom.marking.outcome import MARKED, Outcome
 from coursekit.classroom.marking.reports import feedback_page, write_table
 from coursekit.classroom.marking.roster import Roster, Student, letters
 from coursekit.classroom.marking.sheet import Sheet
-from coursekit.study.cells import guard
 
 Finished = list[tuple[Student, float]]
 

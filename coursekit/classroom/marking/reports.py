@@ -13,6 +13,7 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from coursekit._pages import template_environment
+from coursekit._spreadsheet import guard
 from coursekit.classroom.marking.folder import Folder, write_whole
 from coursekit.classroom.marking.form import REVIEW
 from coursekit.classroom.marking.judge import NOT_ATTEMPTED
@@ -21,7 +22,6 @@ from coursekit.classroom.marking.sheet import Part, Sheet
 from coursekit.exercises.feedback import as_html
 from coursekit.lessons import lesson_paths
 from coursekit.publish.cells import title_of
-from coursekit.study.cells import guard
 
 _CAUSES_SHOWN = 3
 

@@ -15,9 +15,9 @@ import pandas as pd
 from matplotlib import rc_context
 
 from coursekit._pages import template_environment
+from coursekit._spreadsheet import guard
 from coursekit.plots.picture import Picture
 from coursekit.plots.style import RC
-from coursekit.study.cells import guard
 
 _LATEX = str.maketrans(
     {
