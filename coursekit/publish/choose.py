@@ -51,8 +51,9 @@ def _find(word: str) -> list[Path]:
     path = Path(word).expanduser()
     if path.suffix == ".ipynb" and path.is_file():
         return [path]
-    if path.is_dir() and lesson_paths(path):
-        return lesson_paths(path)
+    # A homework's handout is a folder with no numbered lesson.
+    if path.is_dir() and (inside := lesson_paths(path) or sorted(path.glob("*.ipynb"))):
+        return inside
     for lesson in lesson_paths():
         number, name = lesson.stem.split("_", 1)
         if word.zfill(2) == number or word in (name, lesson.stem, lesson.name):

@@ -9,7 +9,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from coursekit.publish.cells import tagged, title_of
+from coursekit.publish.cells import is_sheet, tagged, title_of
 from coursekit.publish.lesson_page import TEMPLATES, raw_html
 from coursekit.publish.live.notebook import LiveNotebook, is_lab
 
@@ -28,6 +28,7 @@ class Card:
     question: str
     minutes: str
     image: Image | None
+    is_homework: bool
     fields: list[dict[str, Any]]
 
 
@@ -36,7 +37,7 @@ class FrontPage:
         self.built = built
         self.cards: list[Card] = []
         self.lab_image: Image | None = None
-        self.lab = LiveNotebook("", [], [], has_solutions=False)
+        self.lab = LiveNotebook("", [], [])
 
     def add(self, path: Path, notebook: NotebookNode, live: LiveNotebook | None) -> None:
         prose = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
@@ -54,6 +55,7 @@ class FrontPage:
                 re.sub("[*`]", "", question[1]) if question else "",
                 minutes[1] if minutes else "",
                 self._first_image([*figures, *notebook.cells], f"card-{len(self.cards)}"),
+                is_sheet(notebook),
                 [{key: cell[key] for key in keys} for cell in live.fields] if live else [],
             )
         )
@@ -77,7 +79,10 @@ class FrontPage:
         return "\n\n".join(parts) + "\n"
 
     def data(self) -> dict[str, Any]:
-        lessons = [{"name": c.name, "title": c.title, "fields": c.fields} for c in self.cards]
+        lessons = [
+            {"name": c.name, "title": c.title, "isHomework": c.is_homework, "fields": c.fields}
+            for c in self.cards
+        ]
         return {"notebook": self.lab.as_json(), "lessons": lessons}
 
     def _choose_lab(

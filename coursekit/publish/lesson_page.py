@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from coursekit._pages import template_environment
-from coursekit.publish.cells import HIDDEN_ALT_TEXT, NOT_ATTEMPTED, html_of
+from coursekit.publish.cells import HIDDEN_ALT_TEXT, NOT_ATTEMPTED, html_of, is_sheet
 from coursekit.publish.execute import WIDGET, write_notebook
 from coursekit.publish.live.notebook import LiveNotebook
 
@@ -39,7 +39,10 @@ def lay_out(notebook: NotebookNode, path: Path, live: LiveNotebook | None) -> No
             _tidy_outputs(cell)
         groups.append(_marked(cell, described.get(number, {})))
     desk = TEMPLATES.get_template("desk.html").render(
-        path=path, is_live=bool(live and live.needs_python), files=live.files if live else {}
+        path=path,
+        is_homework=is_sheet(notebook),
+        is_live=bool(live and live.needs_python),
+        files=live.files if live else {},
     )
     # After the title, and after the line of times and prerequisites if that comes next.
     place = 2 if any("**Time" in cell.source for cell in notebook.cells[1:2]) else 1
@@ -74,12 +77,13 @@ def _tidy_outputs(cell: NotebookNode) -> None:
             options = {key: str(picture[key]) for key in ("alt", "width") if key in picture}
             cell.metadata["mystnb"] = {"image": options}
     if "checks" in cell.metadata.get("tags", []):
-        cell.metadata.tags.append("hide-input")
+        cell.metadata.tags.append("remove-cell")  # a sheet's visible checks run by themselves
 
 
 def _marked(cell: NotebookNode, described: Mapping[str, Any]) -> list[NotebookNode]:
     """The cell, between the two halves of an element if it is one that runs."""
-    if "needsJupyter" in described:
+    # A lesson's other cells need Jupyter anyway, and the top of the page says so.
+    if "needsJupyter" in described and (described["role"] == "lab" or described["automatic"]):
         note = TEMPLATES.get_template("needs_jupyter.html").render(role=described["role"])
         return [cell, new_markdown_cell(raw_html(note))]
     if "field" not in described and "uses" not in described:

@@ -6,7 +6,11 @@ from filelock import FileLock
 from publish.live_pages import require_runtime, serving
 from publish.small_course import write_small_course
 
+from coursekit.classroom.marking.assign import find_sheet
+from coursekit.classroom.marking.handout import handout_of
+from coursekit.classroom.marking.sheet import read_sheet
 from coursekit.lessons import lesson_paths
+from coursekit.publish.execute import write_notebook
 from coursekit.publish.site import write_site
 
 
@@ -25,6 +29,15 @@ def built_once(tmp_path_factory, name, lessons):
     return out, warnings
 
 
+def small_course_and_sheets(folder):
+    paths = write_small_course(folder)
+    for number in "123":
+        source = find_sheet(number)
+        write_notebook(handout_of(read_sheet(source)), folder / source.name)
+        paths.append(folder / source.name)
+    return paths
+
+
 @pytest.fixture(scope="session")
 def built_site(tmp_path_factory):
     return built_once(tmp_path_factory, "whole site", lambda folder: lesson_paths())
@@ -32,7 +45,7 @@ def built_site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def built_small_site(tmp_path_factory):
-    return built_once(tmp_path_factory, "small site", write_small_course)
+    return built_once(tmp_path_factory, "small site", small_course_and_sheets)
 
 
 @pytest.fixture(scope="session")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from publish.notebooks import code, save, text
 from publish.small_course import lab_output
@@ -33,11 +33,15 @@ STATEMENTS = [
     "a = g(b)",
     "a = sorted(a, key=lambda x: -x * scale)",
     "rng = np.random.default_rng(1)",
+    "rng = np.random.RandomState(2); rng = np.random.default_rng(rng.randint(9))",
+    "np.random.rand()",
+    "scale = int(np.random.randint(9))",
     "print(rng.normal())",
     "b = [draw()]",
     "scale = int(rng.integers(9))",
 ]
 START = """import numpy as np
+np.random.seed(0)
 a, b, scale = [1, 2], [3], 2
 rng = np.random.default_rng(0)
 f = g = list
@@ -59,6 +63,7 @@ def run_last(*sources, ran=None):
     return Session(cells, lambda number, typed: heard.append(number)).run(len(cells) - 1, {})
 
 
+@settings(max_examples=300)
 @given(
     st.lists(st.sampled_from(STATEMENTS), min_size=4, max_size=14),
     st.sampled_from(["a", "b", "scale", "f([1])", "g([1])", "draw()"]),
@@ -66,7 +71,8 @@ def run_last(*sources, ran=None):
 def test_a_cell_sees_what_it_would_after_run_all(statements, question):
     namespace = {}
     exec("\n".join([START, *statements]), namespace)
-    assert run_last(START, *statements, question)["text"] == repr(eval(question, namespace))
+    expected = repr(eval(question, namespace))
+    assert run_last(START, *statements, question)["text"] == expected
 
 
 def test_what_a_cell_does_not_need_is_not_run():

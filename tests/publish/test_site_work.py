@@ -158,3 +158,6 @@ def test_a_homework_sheet_follows_the_id_and_downloads_intact(page, small_site, 
     expected.cells[4].execution_count = None
     expected.cells[6].source = "Because $x < 1$.\nSecond line."
     assert nbformat.read(download(page, tmp_path), 4) == expected
+
+    Box(page, "student_id", "input").check('student_id = "s001"', "Run")
+    expect(page.locator(".ck-desk")).to_contain_text("0 of 1 checked", **WAIT)

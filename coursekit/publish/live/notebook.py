@@ -12,7 +12,7 @@ from typing import Any
 
 from nbformat import NotebookNode
 
-from coursekit.publish.cells import tagged
+from coursekit.publish.cells import is_sheet, tagged
 from coursekit.publish.execute import WIDGET
 from coursekit.publish.live.kernel.plan import plan
 from coursekit.publish.live.kernel.statements import statements_of
@@ -29,7 +29,7 @@ class LiveNotebook:
     name: str
     cells: list[Any]
     written: list[dict[str, Any]]
-    has_solutions: bool
+    is_homework: bool = False
     files: dict[str, bytes] = field(default_factory=dict)
 
     @property
@@ -45,7 +45,7 @@ class LiveNotebook:
             "name": self.name,
             "cells": self.cells,
             "written": self.written,
-            "hasSolutions": self.has_solutions,
+            "isHomework": self.is_homework,
             "files": {name: base64.b64encode(data).decode() for name, data in self.files.items()},
         }
 
@@ -90,8 +90,7 @@ def describe(notebook: NotebookNode, path: Path) -> LiveNotebook:
         seen[name := f"{cell['role']}-{cell['name']}"] += 1
         cell["field"] = name if seen[name] == 1 else f"{name}-{seen[name]}"
         cell["id"] = notebook.cells[cell["number"]].get("id")
-    is_homework = "sheet" in notebook.metadata.get("coursekit", {})
-    live = LiveNotebook(path.stem, cells, written, has_solutions=not is_homework)
+    live = LiveNotebook(path.stem, cells, written, is_sheet(notebook))
     _mark_followers(live, notebook)
     live.files = _files_beside(live, path.parent)
     return live

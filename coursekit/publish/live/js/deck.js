@@ -15,6 +15,6 @@ if (!/print-pdf|receiver/.test(location.search)) {
   for (const cell of notebook.cells.filter(({ frame }) => frame)) {
     const box = document.querySelector(`[data-cell="${cell.number}"]`);
     const run = () => python.ask({ do: "run", number: cell.number, answers: {} });
-    if (box) new LiveLab(box, cell, python, run).refresh();
+    if (box) new LiveLab(box, cell, python, run, () => "").refresh(); // nobody types a function here
   }
 }

@@ -10,12 +10,14 @@ export function onWork(update) {
   update();
 }
 
-export function showProgress(parent, exercises) {
+export function showProgress(parent, exercises, isHomework = false) {
   const bar = element(parent, "progress", "", { max: exercises.length });
   const text = element(parent, "span");
   onWork(() => {
     bar.value = exercises.filter(([lesson, cell]) => work.isSolved(lesson, cell)).length;
-    bar.ariaLabel = text.textContent = say("{solved} of {total} solved", { solved: bar.value, total: bar.max });
+    const fields = { count: bar.value, total: bar.max };
+    text.textContent = isHomework ? say("{count} of {total} checked", fields) : say("{count} of {total} solved", fields);
+    bar.ariaLabel = text.textContent;
     parent.classList.toggle("ck-complete", bar.value === bar.max);
   });
 }
@@ -67,7 +69,7 @@ async function load(file, lesson) {
 
 export function lessonDesk(desk, lesson) {
   const exercises = lesson.fields.filter(({ cell }) => cell.role === "exercise").map(({ cell }) => [lesson.name, cell]);
-  if (exercises.length) showProgress(desk.querySelector(".ck-progress"), exercises);
+  if (exercises.length) showProgress(desk.querySelector(".ck-progress"), exercises, lesson.isHomework);
   const known = lesson.fields.map(({ cell }) => cell.field);
   const leftovers = work.all().filter(({ lesson: name, field }) => name === lesson.name && !known.includes(field));
   desk.querySelector("a[download]").fillIn = (text) => withAnswers(text, lesson.fields, leftovers);

@@ -39,7 +39,7 @@ export class Field {
     if (cell.role === "exercise") {
       const ask = (kind) => () => showWhenDone(this.help, lesson.python, lesson.ask(kind, cell));
       button(row, say("Hint"), ask("hint"));
-      if (lesson.hasSolutions) button(row, say("Solution"), ask("solution"));
+      if (!lesson.isHomework) button(row, say("Solution"), ask("solution"));
     }
     button(row, say("Reset"), () => this.reset());
     this.undo = Object.assign(button(row, say("Undo"), () => this.undoReset()), { hidden: true });
@@ -65,7 +65,9 @@ export class Field {
     }
     const solved = work.isSolved(this.lesson.name, cell);
     this.box.classList.toggle("ck-solved", solved);
-    this.badge.textContent = solved ? say("✓ Solved") : "";
+    // On a homework sheet the visible check does not decide the mark.
+    const praise = this.lesson.isHomework ? say("✓ Passed the visible check") : say("✓ Solved");
+    this.badge.textContent = solved ? praise : "";
     this.outdated.hidden = !record || record.blank === cell.source;
     if (record && this.undo) this.undo.hidden = true;
   }

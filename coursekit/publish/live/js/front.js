@@ -10,10 +10,10 @@ export function frontPage(lessons) {
   lessons.forEach((lesson, i) => {
     const place = cards[i].querySelector(".ck-progress");
     place.replaceChildren();
-    if (exercisesOf(lesson).length) showProgress(place, exercisesOf(lesson));
+    if (exercisesOf(lesson).length) showProgress(place, exercisesOf(lesson), lesson.isHomework);
   });
   const desk = document.querySelector(".ck-desk");
-  const all = lessons.flatMap(exercisesOf);
+  const all = lessons.filter(({ isHomework }) => !isHomework).flatMap(exercisesOf);
   if (all.length) showProgress(desk.querySelector(".ck-progress"), all);
   eraseButton(desk.querySelector(".ck-buttons"));
   const isKnown = ({ lesson, field }) => lessons.some(({ name, fields }) => name === lesson && fields.some((cell) => cell.field === field));

@@ -10,9 +10,10 @@ export class LiveLab {
   unanswered = 0;
   turn = Promise.resolve();
 
-  // `run()` runs the lab's cell, and resolves with Python's reply.
-  constructor(box, cell, python, run) {
-    Object.assign(this, { box, cell, python, run, uses: cell.uses, state: python.state });
+  // `run()` runs the lab's cell, and resolves with Python's reply. `reword(note)` fits the line under
+  // the picture, which speaks of Jupyter, to this page.
+  constructor(box, cell, python, run, reword = (note) => note) {
+    Object.assign(this, { box, cell, python, run, reword, uses: cell.uses, state: python.state });
     this.stage = element(box, "div", "ck-stage");
     this.note = element(box, "p", "ck-note", { role: "status", hidden: true });
     python.addEventListener("change", () => {
@@ -77,7 +78,7 @@ export class LiveLab {
     this.box.classList.add("ck-is-live");
     this.note.hidden = true;
     this.view ??= mountLab(this.stage, (events) => this.send(events));
-    this.view.show(frame);
+    this.view.show({ ...frame, note: this.reword(frame.note) });
   }
 
   showPicture() {

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
-from coursekit.publish.live.kernel.statements import Statement, statements_of
+from coursekit.publish.live.kernel.statements import GLOBAL_GENERATOR, Statement, statements_of
 
 
 class Cell(TypedDict):
@@ -77,7 +77,7 @@ def _steps(cell: Cell, answers: Mapping[int, str]) -> Iterator[Step]:
 def _follow_names(steps: Sequence[Step]) -> None:
     called_with: dict[str, set[str]] = {}
     imported: set[str] = set()
-    generators: set[str] = set()
+    generators = {GLOBAL_GENERATOR}
     for step in steps:
         names = step.statement.names
         step.reads = _closure(names.reads, called_with)

@@ -1,10 +1,14 @@
 """Cut a cell into statements, and find the names that each one reads and writes."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+# Stands for the state behind `np.random.seed` and `np.random.rand`.
+GLOBAL_GENERATOR = "np.random"
+_GENERATOR = re.compile("rng|Random|Generator")
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -42,8 +46,10 @@ class Statement:
         if not isinstance(self.node, ast.Assign):
             return set()
         values = getattr(self.node.value, "elts", [self.node.value])
-        made = (ast.unparse(value.func) for value in values if isinstance(value, ast.Call))
-        return self.names.binds if any(name.endswith("default_rng") for name in made) else set()
+        makers = (_last_name(value.func) for value in values if isinstance(value, ast.Call))
+        if any(map(_GENERATOR.search, makers)):
+            return self.names.binds
+        return set(filter(_GENERATOR.search, self.names.binds))
 
 
 @lru_cache(maxsize=512)
@@ -93,8 +99,10 @@ def _visit(node: ast.AST, names: Names, *, called: bool = False) -> None:
             if isinstance(node.value.func, ast.Attribute):
                 names.changes |= _root(node.value.func)
         elif isinstance(node, ast.Call):
-            last = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+            last = _last_name(node.func)
             names.calls |= {(root, last) for root in _root(node.func)}
+            if _last_name(getattr(node.func, "value", None)) == "random" and last != "default_rng":
+                names.reads.add(GLOBAL_GENERATOR)
         for child in ast.iter_child_nodes(node):
             _visit(child, names, called=isinstance(node, ast.Call) and child is node.func)
 
@@ -117,6 +125,10 @@ def _visit_scope(node: ast.AST, names: Names) -> None:
     names.modules |= inner.modules
     if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         names.binds.add(node.name)
+
+
+def _last_name(node: ast.expr | None) -> str:
+    return getattr(node, "attr", None) or getattr(node, "id", "")
 
 
 def _root(node: ast.expr) -> set[str]:
