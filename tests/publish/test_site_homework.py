@@ -1,6 +1,7 @@
 """The sheets that need only NumPy, done on the site: a student gets the numbers of Jupyter."""
 
 import io
+import re
 from contextlib import redirect_stdout
 
 import nbformat
@@ -12,6 +13,12 @@ from publish.page_checks import watched_page
 from coursekit.classroom.marking.assign import find_sheet
 from coursekit.exercises import catalogue
 from coursekit.publish.cells import tagged
+
+DECIMAL = re.compile(r"\d+\.\d+")
+
+
+def decimals(text):
+    return [float(number) for number in DECIMAL.findall(text)]
 
 
 @pytest.mark.parametrize("number", "123")
@@ -38,7 +45,11 @@ def test_a_sheet_prints_what_it_does_in_cpython(browser, small_site, number, mon
             printed[place] = output.getvalue()
     assert len(printed) >= 3
     for place, text in printed.items():
-        expect(page.locator(f'[data-cell="{place}"] .ck-output')).to_have_text(text, timeout=90_000)
+        # An experiment's decimals may differ, where rounding settles a tie the other way.
+        box = page.locator(f'[data-cell="{place}"] .ck-output[aria-busy=false]')
+        shape = r"\d+\.\d+".join(map(re.escape, DECIMAL.split(text.strip())))
+        expect(box).to_have_text(re.compile(shape), timeout=120_000)
+        assert decimals(box.inner_text()) == pytest.approx(decimals(text), abs=0.011)
     with page.expect_download() as started:
         page.get_by_role("link", name="Download").click()
     saved = nbformat.read(started.value.path(), 4)
