@@ -85,18 +85,18 @@ class Box:
         return self.output(1).inner_text()
 
 
-def work_the_lab(root):
-    """Move every control, and drag something. Python's frames must match the build's."""
+def work_the_lab(root, controls=None):
+    """Move so many controls, or all, and drag. Returns the build's readouts, and the browser's."""
     lab = LabDriver(root)
     at_first, title = lab.readouts(), lab.view("view.frame.title")
-    pictures = {lab.pixels()}
+    pictures = {lab.pixels() + str(at_first)}
 
     def note():
         lab.settle()
         assert not lab.view("view.frame.message").startswith("No picture here"), title
-        pictures.add(lab.pixels())
+        pictures.add(lab.pixels() + str(lab.readouts()))
 
-    inputs = root.locator("input, select").all()
+    inputs = root.locator("input, select").all()[:controls]
     for control in inputs:
         if control.get_attribute("type") == "checkbox":
             control.click()

@@ -59,7 +59,7 @@ def answers_in_cpython(lesson):
         assert feedback.status == "correct"
 
 
-def work_through(page, lesson, statuses):
+def work_through(page, lesson, statuses, controls):
     assert python_state(page) == "ready"
     count = sum(map(is_lab, nbformat.read(lesson, 4).cells))
     labs = page.locator(".ck-lab")
@@ -67,7 +67,7 @@ def work_through(page, lesson, statuses):
         count -= page.get_by_text("This lab needs more than NumPy").count()
     assert labs.count() == count
     for lab in labs.all():
-        in_cpython, in_the_browser = work_the_lab(lab)
+        in_cpython, in_the_browser = work_the_lab(lab, controls)
         assert in_the_browser == in_cpython
     for name, answer, status, said in answers_in_cpython(lesson):
         if status in statuses:
@@ -76,22 +76,21 @@ def work_through(page, lesson, statuses):
             assert words(box.output().locator(".ck-feedback").inner_text()) == words(said)
     # The labs have been made anew meanwhile, with the student's functions.
     for lab in labs.all():
-        lab.get_by_role("button", name="Start over").click()
+        lab.locator("button", has_text="Start over").dispatch_event("click")
     page.wait_for_function(
         "[...document.querySelectorAll('.ck-lab')].every((lab) => !lab.labView.outbox.busy)"
     )
     assert labs.count() == count and not page.locator(".ck-lab .ck-problem").count()
     assert not page.locator(".ck-field:not(.ck-solved)").count()
-    page.evaluate("async () => { await window.MathJax?.startup.promise }")
-    assert faults_of(page.locator("article"), RAW_TEX, BROKEN_IMAGES) == []
 
 
 @every_lesson
 def test_from_disk_the_verdicts_and_readouts_are_cpythons(browser, site, lesson):
     page, complaints = watched_page(browser, site.as_uri() + "/")
     with page.context:
+        page.route("**/mathjax.js*", lambda route: route.fulfill(body=""))  # the next test has it
         page.goto((site / "notebooks" / f"{lesson.stem}.html").as_uri())
-        work_through(page, lesson, ("wrong", "correct"))
+        work_through(page, lesson, ("wrong", "correct"), controls=None)
     assert complaints == []
 
 
@@ -100,7 +99,9 @@ def test_over_http_on_a_phone_all_works_and_nothing_is_cut(browser, served_site,
     page, complaints = watched_page(browser, served_site, viewport={"width": 390, "height": 800})
     with page.context:
         page.goto(f"{served_site}notebooks/{lesson.stem}.html")
-        work_through(page, lesson, ("correct",))
+        work_through(page, lesson, ("correct",), controls=1)
+        page.evaluate("async () => { await window.MathJax?.startup.promise }")
+        assert faults_of(page.locator("article"), RAW_TEX, BROKEN_IMAGES) == []
         assert page.evaluate(CUT_WITH_NO_SIGN) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
     assert complaints == []

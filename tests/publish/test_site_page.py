@@ -55,6 +55,9 @@ def test_an_exercise_has_diagnoses_help_and_the_lessons_names(visit):
     assert total.verdict("total = double(points.sum() + 2)") == "correct"
     assert "table, which needs a library" in total.verdict("total = len(table)")
     assert "scipy, which needs a library" in total.verdict("import scipy\ntotal = 12")
+    # Modules that are not in the snapshot, one of them compiled.
+    others = "import statistics\ntotal = np.fft.fft([6, 6])[0].real + statistics.mean([0])"
+    assert total.verdict(f"{others}\nnp.testing.assert_equal(total, 12)") == "correct"
     for bad in ("total = 1 / 0", "exit()", "total = input()", "def f(): f()\nf()"):
         assert total.verdict(bad) == "wrong"
     flood = total.check("for i in range(10**5): print(i)\ntotal = 12").inner_text()
@@ -144,7 +147,7 @@ def test_if_python_cannot_start_the_pictures_stay_and_the_page_says_why(
 
 def test_a_finger_drags_a_point_and_elsewhere_scrolls_the_page(visit):
     phone = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
-    page, address = visit(**phone)
+    page, address = visit(**phone, user_agent="iPad")  # where Pyodide calls C in another way
     page.goto(address)
     page.add_style_tag(content="html { scroll-behavior: auto !important }")
     assert python_state(page) == "ready"

@@ -2,6 +2,7 @@
 
 project = html_title = "Linear classification"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.mathjax"]
+extensions += ["sphinx.ext.githubpages"]  # or Pages, served from a branch, leaves out _static
 
 nb_execution_mode = "off"
 myst_enable_extensions = ["dollarmath", "amsmath", "strikethrough"]
