@@ -33,6 +33,7 @@ class Compared:
     function: Callable[..., Any]
     ours: Callable[..., Any]
     disagreement: str = ""
+    tolerance: float = 1e-6
 
     def __call__(self, *args: Any) -> Array:
         if self.function is self.ours:
@@ -45,7 +46,7 @@ class Compared:
             if self.disagreement:  # the cause of a later overflow, say
                 raise StudentError(self.disagreement) from error
             raise
-        if not self.disagreement and not np.allclose(result, expected, rtol=1e-4, atol=1e-6):
+        if not self.disagreement and not np.allclose(result, expected, 1e-4, self.tolerance):
             self.disagreement = say(
                 "Your {name} disagrees with the course's: on one input it gives {yours}, and the "
                 "course's gives {ours}. Run the check in its exercise to find the cause.",

@@ -30,7 +30,7 @@ def wins_minus_losses(results: pd.DataFrame, metric: str = "PA") -> Picture:
     figure = Figure(figsize=(WIDTH, 1.3 + 0.32 * len(net)), layout="constrained")
     spacing = {"wspace": 0.08}
     panels = figure.subplots(1, len(levels), sharey=True, squeeze=False, gridspec_kw=spacing)[0]
-    reach = 1.5 * max(net.abs().max().max(), 1)
+    reach = 1.7 * max(net.abs().max().max(), 1)
     for axes, level in zip(panels, levels, strict=True):
         colors = np.where(net[level] >= 0, COLORS["blue"], COLORS["orange"])
         bars = axes.barh(range(len(net)), net[level], color=colors)
@@ -87,6 +87,7 @@ def sensitivity(results: pd.DataFrame, method: str = PAPERS_METHOD, noise: float
     figure.supxlabel(across, fontsize=12, parse_math=False)
     figure.supylabel("mean validation PA", fontsize=12)
     spreads = study.parameter_effects(results, method, noise)["spread"]
+    spreads = spreads.rename({"gamma_n": "the kernel width"})
     alt = (
         f"Validation PA of {method} over its grid on each set, at {percent(noise)} noise. "
         "Mean spread from best value to worst: "

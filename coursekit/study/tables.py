@@ -195,7 +195,13 @@ def parameter_effects(
     `spread, others tuned` is the same with the others at their best. Both grow with the range of
     `values` tried; `per step`, the mean change between neighbouring values, depends on it less.
     """
-    table = sensitivity(results, method, noise).T
+    return effects_on_grid(sensitivity(results, method, noise))
+
+
+def effects_on_grid(grid_scores: pd.DataFrame) -> pd.DataFrame:
+    """`parameter_effects` for a table from `sensitivity`, perhaps with some values left out."""
+    table = grid_scores.T
+    table.index = table.index.remove_unused_levels()
     effects = {}
     for parameter in table.index.names:
         by_value = table.groupby(parameter, sort=False)

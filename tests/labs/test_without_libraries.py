@@ -1,4 +1,4 @@
-"""The labs of every lesson but 08 and 09 run on NumPy and contourpy alone, as a browser needs."""
+"""Every lab but the two that show tables runs on NumPy and contourpy alone, as a browser needs."""
 
 import subprocess
 import sys
@@ -20,10 +20,12 @@ import coursekit
 from coursekit.labs.lab import CannotDraw
 
 for path in sorted(Path(coursekit.__file__).parent.glob("lessons/*/labs.py")):
-    if path.parent.name in ("fair_comparison", "your_own_data"):
+    if path.parent.name == "your_own_data":
         continue
     module = import_module(f"coursekit.lessons.{path.parent.name}.labs")
     for name in module.__all__:
+        if name == "explore":
+            continue
         lab = getattr(module, name)()
         assert lab.problem is None, (name, lab.problem)
         events = [

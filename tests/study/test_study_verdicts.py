@@ -1,9 +1,11 @@
 """What lesson 08 and the README conclude from the shipped results."""
 
 import pytest
+from scipy import stats
 
 from coursekit import study
 from coursekit.study.protocol import NOISE
+from coursekit.study.tables import effects_on_grid
 
 PAPERS_RIVALS = ["SVMperf", "direct loss", "plug-in", "bisection"]
 SIMPLE = ["plug-in", "weighted SVM", "SVM q=p"]
@@ -15,7 +17,7 @@ def results():
 
 
 @pytest.mark.parametrize("noise", NOISE)
-def test_the_constraint_helps_the_split_hurts_and_simple_rivals_keep_up(results, noise):
+def test_the_constraint_helps_the_split_hurts_and_simple_rivals_do_as_well(results, noise):
     pa = study.means(results, "PA", noise).mean()
     assert pa["SVM D1"] < pa["SVM"] < pa["PASVM 7:3"] < pa["PASVM all"]
     assert pa["PASVM 7:3"] - pa["SVM"] < (pa["PASVM all"] - pa["SVM"]) / 2
@@ -25,7 +27,14 @@ def test_the_constraint_helps_the_split_hurts_and_simple_rivals_keep_up(results,
 
 
 @pytest.mark.parametrize("noise", NOISE)
-def test_pasvm_on_all_the_data_is_the_most_accurate_by_a_hair(results, noise):
+def test_pasvm_on_all_the_data_has_the_highest_mean_accuracy_within_chance(results, noise):
+    by_set = study.means(results, "A", noise)
+    assert list(by_set.mean().nlargest(3).index) == ["PASVM all", "bisection", "SVM"]
+    p_values = [
+        stats.wilcoxon(by_set["PASVM all"] - by_set[m]).pvalue for m in ("bisection", "SVM")
+    ]
+    assert min(p_values) > 0.05
+    assert noise or round(p_values[0], 2) == 0.92
     accuracy = study.means(results, "A", noise).mean().sort_values()
     assert accuracy.index[-1] == "PASVM all" and accuracy.diff().iloc[-1] < 0.005
     assert accuracy.max() - accuracy.min() < 0.02
@@ -42,6 +51,33 @@ def test_no_mark_survives_the_correction(results):
     assert tests["paired p"].min() < 0.01 < tests["corrected p"].min()
 
 
+def test_the_corrected_test_needs_far_larger_gaps_than_there_are(results):
+    tests = study.t_tests(results)
+    needed = stats.t.ppf(0.995, 49) * tests["difference"] / tests["corrected t"]
+    assert round(needed.median(), 2) == 0.12
+    assert round(tests["difference"].abs().median(), 2) == 0.01
+
+
+def test_on_ecoli3_there_are_many_ties_and_little_power(results):
+    ecoli = study.scores(results).loc["ecoli3"]
+    d = ecoli["PASVM all"] - ecoli["SVM"]
+    assert [(d > 0).sum(), (d == 0).sum(), (d < 0).sum()] == [18, 19, 13]
+    error, needed = d.std() * (1 / 50 + 3 / 7) ** 0.5, stats.t.ppf(0.995, 49)
+    assert ecoli.mean().max() - ecoli.mean().min() < round(needed * error, 2) == 0.18
+    assert stats.nct.sf(needed, 49, 0.05 / error) < 0.1
+
+
+def test_haberman_supplies_most_of_the_gain_until_there_is_noise(results):
+    def gains(noise):
+        means = study.means(results, noise=noise)
+        return means["PASVM all"] - means["SVM"]
+
+    clean = gains(0)
+    assert round(clean["haberman"] / clean.sum(), 1) == 0.7
+    assert (round(clean.mean(), 2), round(clean.drop("haberman").mean(), 3)) == (0.02, 0.007)
+    assert all((gains(noise) > 0.03).sum() > (clean > 0.03).sum() == 1 for noise in NOISE[1:])
+
+
 def test_the_ranks_differ_but_do_not_set_pasvm_apart_from_its_rivals(results):
     ranks, (_, p_value, critical) = study.average_ranks(results), study.friedman(results)
     assert p_value < 0.005 and 4 < critical < ranks["SVM D1"] - ranks.min()
@@ -56,10 +92,30 @@ def test_tuning_closes_most_of_the_gap(results):
         assert tuned[pasvm] - tuned["SVM"] < (untuned[pasvm] - untuned["SVM"]) / 2
 
 
+def width_over_C(grid):
+    effects = effects_on_grid(grid).drop(columns="values")
+    return effects.loc["gamma_n"] / effects.loc["C"]
+
+
+def test_over_the_whole_grid_the_answer_depends_on_the_measure(results):
+    ratios = width_over_C(study.sensitivity(results)).round(1)
+    assert (ratios["spread"], ratios["per step"]) == (ratios.min(), ratios.max()) == (1.1, 1.9)
+
+
 @pytest.mark.parametrize("noise", NOISE)
-def test_the_width_matters_about_twice_as_much_as_C(results, noise):
-    effect = study.parameter_effects(results, noise=noise)["per step"]
-    assert effect["gamma_n"] / effect["C"] == pytest.approx(2, abs=0.3)
+def test_from_a_C_of_1_the_width_matters_far_more_than_C(results, noise):
+    grid = study.sensitivity(results, noise=noise)
+    ratios = width_over_C(grid.drop(columns=0.1, level="C"))
+    assert ratios.min() > (2.5 if noise else 4)
+
+
+def test_in_accuracy_the_svm_is_near_the_top_and_the_weighted_one_near_the_bottom(results):
+    for noise in NOISE:
+        net = study.wins_minus_losses(results, "A", noise)["net"]
+        assert net["PASVM all"] == net.max() and (net > net["SVM"]).sum() <= 1
+        assert "weighted SVM" in net.nsmallest(2)
+    positives = study.means(results, "q").mean()
+    assert positives["weighted SVM"] > positives["SVM"]
 
 
 @pytest.mark.parametrize("noise", NOISE)

@@ -9,7 +9,7 @@ import pandas as pd
 from IPython.display import HTML
 from matplotlib.patches import Rectangle
 
-from coursekit import metrics
+from coursekit import metrics, study
 from coursekit._text import say
 from coursekit._types import Array
 from coursekit.datasets.samples import overlapping as overlapping
@@ -18,6 +18,7 @@ from coursekit.plots.render import legend_below, show
 from coursekit.plots.sample_figures import boundaries as boundaries
 from coursekit.plots.scene import Dots, Line, Mark, Panel, Points, Text
 from coursekit.plots.style import COLORS, number, styled
+from coursekit.study.tables import effects_on_grid
 
 
 @styled
@@ -120,9 +121,29 @@ def paired(first: pd.Series, second: pd.Series) -> Picture:
     right.set(xlabel=say("{first} minus {second}", **names), ylabel="splits")
     right.locator_params(nbins=5, steps=[1, 2, 5, 10])
     legend_below(figure)
-    alt = "{first} is ahead of {second} in {wins} of {splits} splits. The mean gap is {gap}."
-    wins, gap = (differences > 0).sum(), number(differences.mean(), 3)
-    return Picture(figure, say(alt, splits=len(first), wins=wins, gap=gap, **names))
+    alt = say(
+        "Of {splits} splits, {first} is ahead of {second} in {wins}, level in {ties} and behind in "
+        "{losses}. The mean difference is {gap}.",
+        splits=len(first),
+        wins=(differences > 0).sum(),
+        ties=(differences == 0).sum(),
+        losses=(differences < 0).sum(),
+        gap=number(differences.mean(), 3),
+        **names,
+    )
+    return Picture(figure, alt)
+
+
+def width_against_C(results: pd.DataFrame, noise: float = 0.0) -> pd.DataFrame:
+    """How far each setting moves the validation PA of PASVM 7:3, on two ranges of C."""
+    grid = study.sensitivity(results, noise=noise)
+    parts = {"all C": grid, "C ≥ 1": grid.loc[:, grid.columns.get_level_values("C") >= 1]}
+    measures = {"per step": "one step", "spread": "best − worst"}
+    table = pd.concat(
+        {name: effects_on_grid(part)[list(measures)].T for name, part in parts.items()}
+    )
+    table = table.rename(index=measures, columns={"gamma_n": "width"}).rename_axis(columns=None)
+    return table.assign(ratio=table["width"] / table["C"])
 
 
 @styled

@@ -1,96 +1,138 @@
-"""The lab of lesson 08."""
+"""The labs of lesson 08."""
 
+from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
-from scipy import stats
 
-from coursekit import study
+from coursekit import datasets, metrics
 from coursekit._text import say
-from coursekit.labs.controls import menu
-from coursekit.labs.lab import Lab
-from coursekit.labs.state import State
-from coursekit.plots.marks import joined
-from coursekit.plots.scene import Dots, Line, Panel, Scene
-from coursekit.plots.style import number, shorten
-from coursekit.study.methods import PAPERS_METHOD
-from coursekit.study.protocol import TEST_SHARE
-from coursekit.study.tables import percent
+from coursekit._types import Array
+from coursekit.algorithms.least_squares import fit_least_squares
+from coursekit.algorithms.linear import with_ones
+from coursekit.labs import CannotDraw, Dots, Lab, Panel, Scene, State, ladder, menu
+from coursekit.labs.yours import Compared, yours_or_ours
+from coursekit.lessons.fair_comparison import build_it, t_test
+from coursekit.lessons.fair_comparison.exercises import matching_threshold
+from coursekit.plots.motifs import graph
+from coursekit.plots.style import number
+from coursekit.student_code import call_for_array
 
-__all__ = ["explore"]
+if TYPE_CHECKING:
+    import pandas as pd
 
-METRICS = {"PA": "PA", "A": "A", "RA": "RA", "untuned_PA": "untuned PA"}
+__all__ = ["explore", "two_methods"]
 
-
-def _bars(centres: pd.Series, reaches: pd.Series) -> np.ndarray:
-    ends = zip(centres - reaches, centres + reaches, strict=True)
-    return joined([[(low, -row), (high, -row)] for row, (low, high) in enumerate(ends)])
-
-
-def _panel(bars: np.ndarray, names: pd.Index, xlabel: str) -> Panel:
-    low, high = np.nanmin(bars[:, 0]), np.nanmax(bars[:, 0])
-    pad = 0.05 * (high - low) + 0.001
-    ticks = {float(-row): shorten(name, 18) for row, name in enumerate(names)}
-    return Panel((low - pad, high + pad), (0.4 - len(names), 0.6), xlabel, yticks=ticks)
+TEST_SHARE = 0.3
+COUNTS = (5, 10, 15, 20, 30, 40, 50, 75, 100)
+SETS = ("haberman", "mammographic", "new-thyroid1", "vehicle1", "wisconsin")
+SMALLEST_P = 1e-4
 
 
-def _draw(table: pd.DataFrame, metric: str, reference: str) -> Scene:
-    repeats, rows = len(table), -np.arange(table.shape[1])
-    means, differences = table.mean(), table.sub(table[reference], axis="index")
-    spread = differences.std().fillna(0) * stats.t.ppf(0.975, max(repeats - 1, 1))
-    paired = spread * np.sqrt(1 / repeats)
-    corrected = spread * np.sqrt(1 / repeats + TEST_SHARE / (1 - TEST_SHARE))
-    gaps, own = differences.mean(), _bars(means, 1.96 * table.sem().fillna(0))
-    scores = _panel(own, means.index, say("mean {metric}", metric=metric)).showing(
-        Line(own, "purple", width=4), Dots(np.column_stack([means, rows]), size=0.8)
+def explore(results: "pd.DataFrame | None" = None) -> Lab:
+    """Browse a study's results, by default the shipped ones, by set, noise and metric."""
+    from coursekit.lessons.fair_comparison.results_lab import results_lab
+
+    return results_lab(results)
+
+
+def _least_squares(X_train: Array, y_train: Array, X_test: Array) -> Array:
+    theta = fit_least_squares(with_ones(X_train), y_train).theta
+    return np.where(with_ones(X_test) @ theta > 0, 1, -1)
+
+
+def _least_squares_matched(X_train: Array, y_train: Array, X_test: Array) -> Array:
+    X = with_ones(X_train)
+    theta = fit_least_squares(X, y_train).theta
+    return np.where(with_ones(X_test) @ theta > matching_threshold(X @ theta, y_train), 1, -1)
+
+
+METHODS = {
+    "least squares q=p": _least_squares_matched,
+    "least squares": _least_squares,
+    "nearest neighbour": build_it.nearest_neighbour,
+}
+
+
+def _scene(differences: Array, counts: list[int], p_values: Array, message: str) -> Scene:
+    J, mean = len(differences), differences.mean()
+    reach, across = 1.15 * np.abs(differences).max() + 0.01, (0, J + 1)
+    left = Panel(across, (-reach, reach), "split", "PA of first minus PA of second").showing(
+        graph(across, (0, 0), "grey", width=1),
+        Dots(np.column_stack([np.arange(1, J + 1), differences]), size=0.6),
+        graph(across, (mean, mean), "green", label="mean"),
     )
-    against = _panel(
-        _bars(gaps, corrected), means.index, say("minus {method}", method=reference)
-    ).showing(
-        Line([(0, 1), (0, -len(rows))], "grey", "dotted", 1.2),
-        Line(_bars(gaps, corrected), "grey", width=1.5, label="95 %, corrected for overlap"),
-        Line(_bars(gaps, paired), "purple", width=4, label="95 %, as if splits were independent"),
-        Dots(np.column_stack([gaps, rows]), size=0.8),
+    heights = np.log10(np.clip(p_values, SMALLEST_P, 1))
+    ticks = {0.0: "1", -1.0: "0.1", -2.0: "0.01", -3.0: "0.001", -4.0: "≤ 0.0001"}
+    right = Panel(across, (-4.2, 0.2), "splits used", "p-value", yticks=ticks).showing(
+        graph(across, (-2, -2), "grey", "dotted", 1.2),
+        graph(counts, heights[:, 0], "orange", "dashed", label="plain test"),
+        graph(counts, heights[:, 1], "purple", label="corrected test"),
+        Dots([(J, heights[-1, 0])], "orange", 0.8),
+        Dots([(J, heights[-1, 1])], "purple", 0.8),
     )
-
-    def clear(reach: pd.Series) -> str:
-        return say(
-            "{above} above, {below} below", above=sum(gaps > reach), below=sum(gaps < -reach)
-        )
-
+    plain, corrected = ("< 0.001" if p < 0.001 else number(p, 3) for p in p_values[-1])
     return Scene(
-        [scores, against],
+        [left, right],
         alt=say(
-            "Left: each method's mean {metric}, highest for {best}. Right: its difference from "
-            "{reference}, with a narrow plain and a wide corrected interval.",
-            metric=metric,
-            best=means.idxmax(),
-            reference=reference,
+            "Left: the difference in PA on each of {J} splits, with mean {mean}. Right: the "
+            "p-values as splits are added. The plain one ends at {plain}, and the corrected one "
+            "at {corrected}.",
+            J=J,
+            mean=number(mean, 3),
+            plain=plain,
+            corrected=corrected,
         ),
         readouts={
-            "highest": f"{means.idxmax()}, {number(means.max(), 3)}",
-            "clear of 0, plain": clear(paired),
-            "clear of 0, corrected": clear(corrected),
+            "mean difference": number(mean, 3),
+            "plain p-value": plain,
+            "corrected p-value": corrected,
         },
+        message=message,
     )
 
 
-def explore(results: pd.DataFrame | None = None) -> Lab:
-    """Browse a study's results, by default the shipped ones, by set, noise and metric."""
-    rows = study.load() if results is None else results
-    scores = cache(lambda metric, noise: study.scores(rows, metric, noise))
+def two_methods(
+    class_splits: Callable[..., Any] | None = None,
+    paired_differences: Callable[..., Any] | None = None,
+    paired_test: Callable[..., Any] | None = None,
+) -> Lab:
+    """Compare two methods on repeated splits. Each of the three steps may be your own function."""
+    split, split_note = yours_or_ours(class_splits, build_it.class_splits)
+    compare, compare_note = yours_or_ours(paired_differences, build_it.paired_differences)
+    test, test_note = yours_or_ours(paired_test, t_test.paired_test)
+
+    @cache
+    def data(name: str, shuffle: int) -> tuple[Array, Array, Array]:
+        found = datasets.load(name)
+        y = np.where(found.y > 0, 1, -1)
+        y = np.random.default_rng(shuffle).permutation(y) if shuffle else y
+        arguments = y, TEST_SHARE, COUNTS[-1], 0
+        splits = call_for_array(split, *arguments, shape=(COUNTS[-1], len(y)))
+        if fault := build_it.judge_splits(splits, *arguments):
+            raise CannotDraw(fault.message)
+        return found.X, y, splits > 0
 
     def draw(state: State) -> Scene:
-        table, name = scores(state["metric"], state["noise"]), state["set"]
-        chosen = table.groupby("repeat").mean() if name is None else table.loc[name]
-        return _draw(chosen, METRICS[state["metric"]], state["reference"])
+        X, y, splits = data(state["set"], state["shuffle"])
+        compared = Compared(compare, build_it.paired_differences)
+        methods = state["first"], state["second"]
+        differences = compared(*methods, metrics.pure_accuracy, X, y, splits[: state["J"]])
+        tested = Compared(test, t_test.paired_test, tolerance=t_test.P_TOLERANCE)
+        counts = [count for count in COUNTS if count <= state["J"]]
+        with np.errstate(divide="ignore"):  # equal differences give an infinite t, and p = 0
+            p_values = np.array([tested(differences[:count], TEST_SHARE) for count in counts])
+        return _scene(differences, counts, p_values, compared.disagreement or tested.disagreement)
 
-    methods = sorted(rows["method"].unique(), key=lambda name: name != PAPERS_METHOD)
+    shuffles = {say("shuffle {number}", number=seed): seed for seed in range(1, 6)}
     controls = {
-        "set": menu("set", {"mean of all sets": None, **{name: name for name in rows["set"]}}),
-        "noise": menu("noise", {percent(level): level for level in sorted(set(rows["noise"]))}),
-        "metric": menu("metric", {text: column for column, text in METRICS.items()}),
-        "reference": menu("against", methods),
+        "set": menu("set", SETS),
+        "shuffle": menu("labels", {"true": 0, **shuffles}),
+        "first": menu("first", METHODS),
+        "second": menu("second", METHODS),
+        "J": ladder("splits", COUNTS, 50),
     }
-    return Lab("The results", draw, controls=controls)
+    controls["second"].value = _least_squares
+    note = " ".join(filter(None, [split_note, compare_note, test_note]))
+    return Lab("Two methods, paired", draw, controls=controls, note=note)
