@@ -116,6 +116,7 @@ def test_every_solution_and_lab_needs_only_numpy(lesson):
     labs = [cell for cell in live.cells if cell["role"] == "lab"]
     replies = replies_to(live, [(cell["number"], answers) for cell in [*exercises, *labs]])
     assert [r for r in replies[: len(exercises)] if r.get("status") != "correct"] == []
-    for reply in replies[len(exercises) :]:
-        if not (reply.get("needsJupyter") and lesson.stem.startswith(("08", "09"))):
+    for lab, reply in zip(labs, replies[len(exercises) :], strict=True):
+        shows_a_table = lab["source"].startswith(("labs.explore(", "labs.two_columns("))
+        if not (reply.get("needsJupyter") and shows_a_table):
             assert "problem" not in reply and not reply["frame"]["problem"]
