@@ -48,17 +48,21 @@ def _time_limit(namespace: dict[str, Any], seconds: float) -> Iterator[None]:
     earliest, deadline = time.monotonic() + seconds, time.process_time() + seconds
 
     def watch(frame: FrameType, event: str, arg: Any) -> Any:
-        if time.monotonic() > earliest and time.process_time() > deadline:
+        # Only between steps: Python ignores an exception in a generator that is being closed.
+        late = event in ("line", "opcode") and time.monotonic() > earliest
+        if late and time.process_time() > deadline:
             raise _OutOfTime
         return watch
 
     def enter(frame: FrameType, event: str, arg: Any) -> Any:
-        # Cells, and files beside the notebook, belong to no package. Libraries run unwatched.
-        if frame.f_globals is not namespace and frame.f_globals.get("__package__"):
+        # Cells, and files beside the notebook, belong to no package. Libraries run unwatched,
+        # but not the course's own code, which may loop for ever on a student's values.
+        package = frame.f_globals.get("__package__")
+        if frame.f_globals is not namespace and package and not package.startswith("coursekit."):
             return None
         frame.f_trace = watch
         frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
-        return watch(frame, event, arg)
+        return watch
 
     previous = sys.gettrace()
     sys.settrace(enter)

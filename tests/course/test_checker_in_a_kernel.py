@@ -10,6 +10,7 @@ from coursekit.publish.execute import execute
 HARD_TO_SURVIVE = {
     "while True: pass": "endless-loop",
     "while True: v = v + 0": "endless-loop",
+    "while any(x == x for x in v): pass": "endless-loop",
     "return helper(v)": "endless-loop",
     "while True: print(v)": "endless-loop",
     "return length(v)": "endless-loop",
