@@ -45,6 +45,8 @@ _SPLIT_FAULTS = {
     "rounding": "Use `round`, which takes the nearest whole number, whether it is above or below.",
     "assumed-labels": "A class has no test examples. Go through all the labels in `np.unique(y)`.",
     "return-in-loop": "Only the first split is filled in. Is `return` inside the loop?",
+    "positions-in-class": "Only the first rows are ever tested. Draw from the row numbers of"
+    " the class, and not from 0 up to its size.",
     "not-by-class": "The classes' counts change between splits. Draw from each class separately.",
     "with-replacement": "Some test sets are short. Was a row drawn twice? Pass `replace=False`.",
     "same-split": "Every split tests the same examples. Draw them at random, and make `rng` once, "
@@ -76,6 +78,7 @@ def judge_splits(splits: Array, y: Array, test_share: float, J: int, seed: int) 
         "rounding": any((counts == cut(test_share * sizes)).all() for cut in (np.floor, np.ceil)),
         "assumed-labels": counts.any() and (counts == 0).all(axis=0).any(),
         "return-in-loop": (counts[0] == wanted).all() and not counts[1:].any(),
+        "positions-in-class": varies and not splits[:, sizes.max() :].any(),
         "not-by-class": varies and (counts > wanted).any() and (counts < wanted).any(),
         "with-replacement": varies and (counts <= wanted).all() and counts.all(),
     }
@@ -169,6 +172,23 @@ _COMPARISON_MISTAKES: list[tuple[dict[str, str], str, str]] = [
         "`score` takes the true labels first, and the predictions second.",
         "swapped-arguments",
     ),
+    (
+        {"second(Z": "first(Z"},
+        "Every difference is 0. Do you call the same method twice?",
+        "wrong-name",
+    ),
+    (
+        {"np.array(differences)": "np.mean(differences)"},
+        "Return every difference, not their mean.",
+        "extra-step",
+    ),
+    ({"one - other": "one"}, "Subtract the score of `second`.", "missing-term"),
+    ({"(Z[train],": "(X[train],"}, "The training rows must be standardised too.", "not-scaled"),
+    (
+        {"y[test]": "y[train]", "Z[test]": "Z[train]"},
+        "You score the training rows. Score the test rows.",
+        "training-for-test",
+    ),
 ]
 
 STEPS = [
@@ -192,6 +212,7 @@ STEPS = [
                 "rounding": {"round(": "int("},
                 "complement": {"return splits": "return ~splits"},
                 "not-by-class": {"np.unique(y)": "[0]", "y == c": "y == y"},
+                "positions-in-class": {"choice(rows": "choice(len(rows)"},
                 "assumed-labels": {"np.unique(y)": "(-1, 1)"},
             }.items()
         ],

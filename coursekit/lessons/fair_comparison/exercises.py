@@ -65,6 +65,25 @@ EXERCISES = [
             ),
             Mistake(1910, "The true labelling has a cell too, with violation 0.", "off-by-one"),
             Mistake(19 * 89, "A count from 0 to 20 has 21 values, not 19.", "off-by-one"),
+            Mistake(
+                20,
+                "Twenty cells were for 3 positives and 4 negatives. Count again for this set.",
+                "fixed-constant",
+            ),
+            *(
+                Mistake(
+                    cells,
+                    "One side counts the positives, and the other only the negatives.",
+                    "wrong-count",
+                )
+                for cells in (21 * 111, 20 * 110, 91 * 111)
+            ),
+            Mistake(22 * 92, "A count from 0 to 20 has 21 values, not 22.", "off-by-one"),
+            Mistake(
+                2 * 110,
+                "There is a cell for each pair of counts, not two for each example.",
+                "sum-for-product",
+            ),
         ],
     ),
     Code(
@@ -122,6 +141,36 @@ EXERCISES = [
                     "separates-classes",
                 )
                 for low, high in [("max", "min"), ("mean", "mean")]
+            ),
+            Mistake(
+                {"np.sort(scores)": "scores", "y == -1": "y == 1"},
+                "The scores are in no order. Sort them first.",
+                "unsorted",
+            ),
+            Mistake(
+                {_MIDDLE: "(ordered[negatives - 2] + ordered[negatives - 1]) / 2"},
+                "Your threshold is one gap too low, so one example too many is above it.",
+                "off-by-one",
+            ),
+            Mistake(
+                {_MIDDLE: "np.quantile(scores, np.mean(y == 1))"},
+                "That leaves the share p below the threshold. The positives go above.",
+                "wrong-class",
+            ),
+            Mistake(
+                {_MIDDLE: "np.mean(y == 1)"},
+                "That is p, a share. The threshold is a score with that share above it.",
+                "stopped-early",
+            ),
+            Mistake(
+                {_MIDDLE: "scores.mean()"},
+                "The mean score does not give q = p. Count the negatives.",
+                "mean-score",
+            ),
+            Mistake(
+                {_MIDDLE: "(ordered[negatives] - ordered[negatives - 1]) / 2"},
+                "That is half the gap. Halfway between two scores is half their sum.",
+                "sign",
             ),
         ],
     ),
@@ -183,6 +232,20 @@ EXERCISES = [
                 "rows-for-columns",
             ),
             Mistake([4 / 3, 0.5, 7 / 6], "The best gets rank 1, not 0.", "off-by-one"),
+            Mistake(
+                [7 / 3, 11 / 6, 11 / 6],
+                "In set 1, 0.92 is the best and 0.91 is second.",
+                "misread-score",
+            ),
+            Mistake(
+                [3.5, 2.25, 3.25], "Divide each sum by the three sets, not by 2.", "wrong-divisor"
+            ),
+            Mistake(
+                [7 / 9, 0.5, 13 / 18],
+                "Divide each sum by the three sets, not by all nine cells.",
+                "wrong-divisor",
+            ),
+            Mistake([3, 1.5, 2], "Those are the middle ranks. Take each method's mean.", "median"),
         ],
     ),
     *build_it.STEPS,

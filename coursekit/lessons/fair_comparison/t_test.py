@@ -97,7 +97,12 @@ CORRECTED_T = Code(
         "Test size over training size is `test_share / (1 - test_share)`.",
     ],
     mistakes=[
-        Mistake({_OVERLAP: "0"}, "That is the plain t. Add the overlap term.", "no-correction"),
+        Mistake(
+            {_OVERLAP: "0"},
+            "That is the plain t. Add the overlap term. If you have one, check its "
+            "brackets: `share / 1 - share` is 0.",
+            "no-correction",
+        ),
         Mistake(
             {_OVERLAP: "test_share"},
             "The term is test size over training size, not over the whole set's size.",
@@ -130,6 +135,22 @@ CORRECTED_T = Code(
             {" + " + _OVERLAP: "", "ddof=1)": "ddof=1) + " + _OVERLAP},
             "s² multiplies both terms. Put a bracket round their sum.",
             "missing-bracket",
+        ),
+        Mistake({"np.sqrt(": "("}, "Take the square root of the denominator.", "square-root"),
+        Mistake(
+            {"differences.mean()": "abs(differences.mean())"},
+            "Keep the sign of t: it says who is ahead.",
+            "lost-sign",
+        ),
+        Mistake(
+            {"1 / len(differences)": "1 / 50"},
+            "J is the number of differences, which need not be 50.",
+            "fixed-constant",
+        ),
+        Mistake(
+            {".var(ddof=1)": ".std()"},
+            "Under the root is the variance, `var(ddof=1)`, and not `std()`.",
+            "square-root",
         ),
     ],
 )
@@ -167,6 +188,38 @@ STEPS = [
                 {"edge * np.mean": "np.mean", "np.pi / 2 * np.mean": "np.mean"},
                 "An area is the mean height times the width, and the two widths differ.",
                 "missing-factor",
+            ),
+            Mistake(
+                {"** (J - 2)": "** J - 2"},
+                "Put brackets round the power: `** (J - 2)`.",
+                "brackets",
+            ),
+            Mistake({"** (J - 2)": "** J"}, "The power is J − 2, not J.", "wrong-constant"),
+            Mistake({" ** (J - 2)": ""}, "Raise the cosine to the power J − 2.", "missing-term"),
+            Mistake(
+                {"np.arctan(": "("},
+                "The area ends at an angle. Take the arctan of |t|/√(J − 1).",
+                "missing-term",
+            ),
+            Mistake(
+                {"np.arctan(": "np.tan("},
+                "The angle is the arctan, `np.arctan`, and not the tan.",
+                "wrong-function",
+            ),
+            Mistake(
+                {" / np.sqrt(J - 1)": ""},
+                "Divide |t| by √(J − 1) before you take the arctan.",
+                "missing-factor",
+            ),
+            Mistake(
+                {"np.pi / 2": "np.pi"},
+                "One side is enough: the whole area ends at π/2, not at π.",
+                "factor-of-two",
+            ),
+            Mistake(
+                {"1 - inside / whole": "(1 - inside) / whole"},
+                "Divide the two areas first, and then subtract from 1.",
+                "brackets",
             ),
         ],
     ),
@@ -215,6 +268,36 @@ STEPS = [
                 {"corrected_t(differences, 0)": _T_WITHOUT_DDOF},
                 "The plain t also divides the variance by J − 1. Pass `ddof=1`.",
                 "population-variance",
+            ),
+            Mistake(
+                {"p_value_of_t(t,": "2 * p_value_of_t(t,"},
+                "`p_value_of_t` already counts both sides. Do not double it.",
+                "factor-of-two",
+            ),
+            Mistake(
+                {"corrected_t(differences, test_share)": "corrected_t(differences, 0.3)"},
+                "Pass on the `test_share` that you are given, which need not be 0.3.",
+                "fixed-constant",
+            ),
+            Mistake(
+                {"corrected_t(differences, 0)": "differences.mean() / differences.std(ddof=1)"},
+                "The plain t divides by s/√J, not by s alone.",
+                "missing-factor",
+            ),
+            Mistake(
+                {"corrected_t(differences, 0)": "corrected_t(differences, test_share)"},
+                "Both of your p-values are corrected. The plain t has no overlap term.",
+                "wrong-name",
+            ),
+            Mistake(
+                {"corrected_t(differences, test_share)": "corrected_t(differences, 0)"},
+                "Both of your p-values are plain. The second needs `corrected_t`.",
+                "no-correction",
+            ),
+            Mistake(
+                {"[1.0, 1.0]": "[0.0, 0.0]"},
+                "Methods that did exactly alike get the p-values [1, 1].",
+                "wrong-constant",
             ),
         ],
     ),

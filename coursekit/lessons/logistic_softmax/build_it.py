@@ -143,6 +143,26 @@ BUILD_IT = [
                 "both taken of the same array?",
                 "shared-array",
             ),
+            Mistake(
+                {"change[row, column] = h": "change[:, column] = h"},
+                "You move a whole column at once. Move one entry at a time.",
+                "all-at-once",
+            ),
+            Mistake(
+                {_TWO_SIDED: "(loss(W) - loss(W - change)) / (2 * h)"},
+                "Your first loss is taken at W itself. Take it with the entry raised by h.",
+                "one-sided",
+            ),
+            Mistake(
+                {_TWO_SIDED: "loss(W + change) - loss(W - change) / (2 * h)"},
+                "Put brackets round the difference, so that all of it is divided by 2h.",
+                "brackets",
+            ),
+            Mistake(
+                {"np.ndindex(W.shape)": "np.ndindex(len(W), len(W))"},
+                "Both loops run over the number of rows. W need not be square.",
+                "rows-for-columns",
+            ),
         ],
     ),
     Code(
@@ -200,6 +220,29 @@ BUILD_IT = [
                 "`[:, classes]` picks whole columns. You need one entry from each row: "
                 "`[np.arange(len(X)), classes]`.",
                 "columns-for-entries",
+            ),
+            Mistake(
+                {"np.exp(shifted).sum(axis=1)": "np.exp(shifted).sum()"},
+                "You add up the powers of all the examples together. Each row has its own total.",
+                "axis",
+            ),
+            Mistake(
+                {"np.arange(len(X)), classes": "np.arange(len(X)), classes - 1"},
+                "The classes already count from 0. Do not subtract 1.",
+                "off-by-one",
+            ),
+            Mistake(
+                {"shifted[np.arange(len(X)), classes]": "shifted[classes]"},
+                "`[classes]` picks whole rows. You need one entry from each row.",
+                "rows-for-columns",
+            ),
+            *(
+                Mistake(
+                    {"np.log(": f"np.{log}("},
+                    "Our logarithm is the natural one, `np.log`.",
+                    "log-base",
+                )
+                for log in ("log2", "log10")
             ),
         ],
     ),
@@ -274,6 +317,40 @@ BUILD_IT = [
                 "You start from zeros. Start from the W that you are given.",
                 "restarts",
             ),
+            Mistake(
+                {"start + size": "start + size - 1"},
+                "Each batch lacks its last row. A slice already stops before its end.",
+                "off-by-one",
+            ),
+            Mistake(
+                {"start + size": "start + size + 1"},
+                "Each batch has one row too many. End it at `start + size`.",
+                "off-by-one",
+            ),
+            Mistake(
+                {"len(X), size": "len(X) - size, size"},
+                "You leave out the last batch. Let the starts run up to `len(X)`.",
+                "last-batch",
+            ),
+            Mistake(
+                {"len(X), size": "len(X) // size"},
+                "Your batches start at the rows 0, 1, 2. They should start `size` rows apart.",
+                "overlapping-batches",
+            ),
+            Mistake(
+                {"    for start": "    first = W\n    for start", "W = W -": "W = first -"},
+                "Every step begins at the starting W, so only the last counts. Step from the "
+                "latest W.",
+                "overwritten",
+            ),
+            Mistake(
+                {"alpha * ": ""}, "Multiply the gradient by the learning rate.", "missing-factor"
+            ),
+            Mistake(
+                {"W.shape[1]": "len(set(classes))"},
+                "Some classes may be absent from the examples. Take k from the shape of W.",
+                "absent-class",
+            ),
         ],
     ),
     Code(
@@ -342,6 +419,22 @@ BUILD_IT = [
             Mistake(
                 {"W, loss, 0": "W, lowest, 0"},
                 "You compare with the starting loss. At a new best, store its loss too.",
+                "not-stored",
+            ),
+            Mistake(
+                {"*validation), 0": "*training), 0"},
+                "You measure the starting W on the training set. Use the validation set there too.",
+                "training-for-validation",
+            ),
+            Mistake(
+                {"*validation)\n": "*training)\n"},
+                "After each epoch you measure the training loss. Measure the validation loss.",
+                "training-for-validation",
+            ),
+            Mistake(
+                {"W, softmax_cross_entropy(W, *validation), 0": "W, 0, 0"},
+                "You always return the starting W. Does the lowest loss begin as its "
+                "validation loss, and is each new best stored?",
                 "not-stored",
             ),
         ],

@@ -72,6 +72,10 @@ EXERCISES = [
             Mistake(0.368, "That is e⁻¹. Now add 1, and divide 1 by the sum.", "stopped-early"),
             Mistake(1.368, "That is 1 + e⁻¹. Divide 1 by all of it: 1/(1 + e⁻¹).", "brackets"),
             Mistake(1.582, "That is 1/(1 − e⁻¹). The denominator has a plus sign.", "sign"),
+            Mistake(0.007, "That is σ(−5). The score is −2 + 1.5·2, with a plus sign.", "sign"),
+            Mistake(0.909, "The base in the sigmoid is e, not 10.", "log-base"),
+            Mistake(0.5, "That is σ(0). Work out the score first: −2 + 1.5·2.", "stopped-early"),
+            Mistake(3.718, "That is 1 + e¹. The sigmoid is 1 divided by 1 + e⁻¹.", "brackets"),
         ],
     ),
     ByHand(
@@ -112,6 +116,39 @@ EXERCISES = [
             Mistake([0.28, -0.944], "Those are the log-odds. Take no logarithm.", "extra-step"),
             Mistake([0.28, 3.5], "The odds need the priors too: they are A₁/A₀.", "no-prior"),
             Mistake([0.28, 0.72], "The odds are a ratio: 0.28 divided by 0.72.", "stopped-early"),
+            Mistake(
+                [0.078, ...],
+                "You divide by 70 % + 20 %. Divide by A₁ + A₀, with both priors.",
+                "no-prior",
+            ),
+            Mistake(
+                [0.28, 0.111],
+                "1/9 is the odds before you see the bill. We want A₁/A₀.",
+                "prior-only",
+            ),
+            Mistake(
+                [0.28, 0.28], "The odds divide by the Adelies alone: A₁/A₀.", "probability-for-odds"
+            ),
+            Mistake([0.28, 0.219], "The odds are φ/(1 − φ), with a minus sign.", "sign"),
+            Mistake([0.28, 0.18], "0.18 is A₀. The odds are A₁ divided by it.", "stopped-early"),
+            Mistake(
+                [0.28, 2.333],
+                "You take the odds of 0.7. Take those of your first number.",
+                "reversed-condition",
+            ),
+            Mistake(
+                [7, 18],
+                "Those are the two counts. Make a share and a ratio from them.",
+                "stopped-early",
+            ),
+            *(
+                Mistake(
+                    [28, odds],
+                    "Give the probability as a share, such as 0.25, not a percentage.",
+                    "percentage",
+                )
+                for odds in (0.39, 39)
+            ),
         ],
     ),
     Code(
@@ -184,6 +221,29 @@ EXERCISES = [
                 "You take a step. Return the gradient alone.",
                 "extra-step",
             ),
+            Mistake(
+                {"X.T @ (phi - y)": "X.T @ phi - y"},
+                "Put brackets round φ − y: `@` runs before the minus.",
+                "brackets",
+            ),
+            Mistake(
+                {"phi - y": "phi"}, "Subtract the labels: the residual is φ − y.", "missing-term"
+            ),
+            Mistake(
+                {"X.T @ (phi - y)": "np.sum(phi - y)"},
+                "You add up the residuals alone. Multiply each by its row of X first.",
+                "missing-factor",
+            ),
+            Mistake(
+                {"X.T @ (phi - y)": "X.T * (phi - y)"},
+                "`*` gives each example's gradient. Add them up, or use `@`.",
+                "entrywise-product",
+            ),
+            Mistake(
+                {"X.T @": "2 * X.T @"},
+                "The factor 2 comes from a square, and the cross-entropy has none.",
+                "factor-of-two",
+            ),
         ],
     ),
     ByHand(
@@ -218,6 +278,31 @@ EXERCISES = [
             Mistake([0.107, -0.893, 0.787], "The last score is log 2, not 2.", "misread-score"),
             Mistake([0.298, -0.702, 0.403], "Our log is natural: e^(log 2) = 2.", "log-base"),
             Mistake([1.25, -0.75, 1.5], "The other classes' target is 0.", "assumed-labels"),
+            Mistake(
+                [0.25, 0.75, 0.5],
+                "Keep the sign: for the true class, φ − 1 is negative.",
+                "lost-sign",
+            ),
+            Mistake(
+                [0.212, -0.788, 0.576],
+                "Our log is natural, not to base 2: e^(log 2) = 2.",
+                "log-base",
+            ),
+            Mistake(
+                [0.25, -0.75, -1.5],
+                "You subtract 0, 1 and 2. The one-hot target is (0, 1, 0).",
+                "not-one-hot",
+            ),
+            Mistake(
+                [0.333, -0.667, 0.667],
+                "The total of the powers is 1 + 1 + 2 = 4, not 3.",
+                "wrong-denominator",
+            ),
+            Mistake(
+                [0.333, -0.667, 0.333],
+                "The last power is e^(log 2) = 2, so the three differ.",
+                "misread-score",
+            ),
         ],
     ),
     Code(
@@ -305,6 +390,26 @@ EXERCISES = [
                     "clipped",
                 )
                 for limit in (50, 100, 500, 700)
+            ),
+            Mistake(
+                {_SHIFTED: f"{_MAXIMA} - scores"},
+                "Subtract the largest score from the scores, not the other way round.",
+                "sign",
+            ),
+            Mistake(
+                {"np.exp(": "("},
+                "Raise e to each shifted score before you divide.",
+                "no-exponential",
+            ),
+            Mistake(
+                {_MAXIMA: "scores.max(axis=0)"},
+                "You shift each column. Shift each row by its own largest score.",
+                "axis",
+            ),
+            Mistake(
+                {_TOTALS: "powers.sum(axis=0)"},
+                "You divide by the columns' totals. Divide each row by its own.",
+                "axis",
             ),
         ],
     ),

@@ -115,6 +115,23 @@ BUILD_IT = [
             ),
             Mistake({"phi - y": "y - phi"}, "You step uphill. Subtract α Xᵀ(φ − y).", "sign"),
             Mistake({"phi - y": "X @ theta - y"}, "The sigmoid is missing.", "no-sigmoid"),
+            Mistake({"[1:]": "[:-1]"}, "The bias is the first entry, not the last.", "bias-last"),
+            Mistake(
+                {_SHRINK: f"{_SHRINK}; theta[0] = 0"},
+                "Your bias stays at 0. It has no penalty, but the loss moves it.",
+                "bias-fixed",
+            ),
+            Mistake(
+                {"theta[1:] = soft": "theta = soft"},
+                "You drop the bias from θ. Store the result in `theta[1:]`.",
+                "first-entry",
+            ),
+            Mistake({"np.zeros(": "np.ones("}, "Start from θ = 0.", "wrong-start"),
+            Mistake(
+                {"phi - y": "(phi > 0.5) - y"},
+                "You round φ to 0 or 1, which is the perceptron. Keep the probability.",
+                "rounding",
+            ),
         ],
     ),
     Code(
@@ -194,6 +211,50 @@ BUILD_IT = [
                 "Leave the penalty out. It guides training, and is no part of the measure.",
                 "penalty-in-measure",
             ),
+            Mistake(
+                {".std(": ".var("},
+                "Divide by the standard deviation, not the variance.",
+                "square-root",
+            ),
+            Mistake(
+                {" / known.std(axis=0)": ""},
+                "Also divide by the standard deviation.",
+                "not-standardised",
+            ),
+            Mistake(
+                {"features[~held]": "features[held]"},
+                "Your means and deviations come from the held rows. Use the training rows.",
+                "leak",
+            ),
+            *(
+                Mistake(
+                    {f"known.{measure}": f"features.{measure}"},
+                    "One of the mean and the deviation comes from all the rows. Take both from "
+                    "the training rows.",
+                    "leak",
+                )
+                for measure in ("mean", "std")
+            ),
+            Mistake(
+                {"X[held]": "X", "y[held]": "y"},
+                "You measure all the rows. Measure only the held ones.",
+                "training-for-validation",
+            ),
+            Mistake(
+                {"[np.ones(len(y)), standard]": "[standard, np.ones(len(y))]"},
+                "The ones go in front: `train_l1` takes the first entry as the bias.",
+                "bias-last",
+            ),
+            Mistake(
+                {"np.sum(": "-np.sum("},
+                "That is the log-likelihood. The loss is minus that.",
+                "sign",
+            ),
+            Mistake(
+                {_LOSSES: "(scores > 0) != y[held]"},
+                "You count errors. Return the cross-entropy.",
+                "errors-for-loss",
+            ),
         ],
     ),
     Code(
@@ -252,6 +313,30 @@ BUILD_IT = [
                 "Return all the mean losses, one for each λ. The next step chooses.",
                 "extra-step",
             ),
+            Mistake(
+                {"/ len(y)": "/ len(y) / folds"},
+                "You also divide by the number of folds. Each example is measured only once, "
+                "so divide by m alone.",
+                "wrong-divisor",
+            ),
+            *(
+                Mistake(
+                    {"/ len(y)": f"/ {count}"},
+                    "Divide by the number of examples, which is `len(y)`.",
+                    "wrong-divisor",
+                )
+                for count in ("len(lams)", "features.shape[1]", "features.size")
+            ),
+            Mistake(
+                {_FOLD_OF: "np.arange(len(y)) // folds"},
+                "Row i belongs to fold `i % folds`: the remainder, and not `//`.",
+                "other-folds",
+            ),
+            Mistake(
+                {"enumerate(lams)": "enumerate(np.sort(lams))"},
+                "Keep the order of `lams`. Do not sort them.",
+                "wrong-order",
+            ),
         ],
     ),
     Code(
@@ -298,6 +383,41 @@ BUILD_IT = [
                 {"lams[good].max()": "np.flatnonzero(good).max()"},
                 "You return a position. Return the value of λ.",
                 "value-for-position",
+            ),
+            Mistake(
+                {"].max()": "][losses[good].argmax()]"},
+                "You take the good λ with the largest loss. Take the largest good λ.",
+                "wrong-name",
+            ),
+            Mistake(
+                {"losses.min() + allowance": "allowance"},
+                "The limit is the lowest loss plus the allowance, not the allowance alone.",
+                "missing-term",
+            ),
+            Mistake(
+                {"lams[good].max()": "lams[good]"},
+                "Those are all the good values. Return the largest.",
+                "stopped-early",
+            ),
+            Mistake(
+                {"lams[good].max()": "lams.max()"},
+                "You return the largest λ, good or not. Check which ones your comparison keeps.",
+                "not-filtered",
+            ),
+            Mistake(
+                {"lams[good].max()": "np.sort(lams)[good].max()"},
+                "You sort `lams` but not `losses`, so they no longer belong together.",
+                "pairs-broken",
+            ),
+            Mistake(
+                {"lams[good].max()": "lams[lams[good].argmax()]"},
+                "A position among the good values is not a position in `lams`.",
+                "value-for-position",
+            ),
+            Mistake(
+                {"losses.min()": "losses[0]"},
+                "Compare with the lowest loss, which need not be the first.",
+                "unsorted",
             ),
         ],
     ),

@@ -75,6 +75,36 @@ EXERCISES = [
             Mistake([1, -1, -2], "Multiply the gradient by α.", "missing-factor"),
             Mistake([1.9, 1.71, -1.08], "Take both gradients at the old θ.", "updated-too-soon"),
             Mistake([1, 3, 1], "That is the whole gradient. Now take the step.", "stopped-early"),
+            Mistake(
+                [1.9, 1.85, -1.15],
+                "That is the slope of λ|w|. Here the penalty is λw².",
+                "l1-for-l2",
+            ),
+            Mistake(
+                [1.9, 1.7, -1.25],
+                "You add the penalty λw² itself. Add its derivative, 2λw.",
+                "loss-for-gradient",
+            ),
+            Mistake(
+                [1.9, 1.65, -1.45],
+                "You add the penalty λ‖w‖² itself. Add its derivative, 2λw.",
+                "loss-for-gradient",
+            ),
+            Mistake(
+                [1.5, 1.5, -1],
+                "Your penalty pulls by 2θ. Multiply by λ, and leave b out.",
+                "bias-penalised",
+            ),
+            Mistake([2.1, 1.9, -0.7], "You step up the loss. Subtract its gradient too.", "sign"),
+            Mistake(
+                [1.5, 1.3, -1.9],
+                "α and λ are swapped: α is 0.1, and λ is 0.5.",
+                "swapped-arguments",
+            ),
+            *(
+                Mistake(step, "That is only the change. Give θ after it.", "stopped-early")
+                for step in ([0.1, 0.3, 0.1], [-0.1, -0.3, -0.1])
+            ),
         ],
     ),
     Code(
@@ -154,6 +184,39 @@ EXERCISES = [
                 "first-entry",
             ),
             Mistake({_PULL: "0"}, "That is the gradient with no penalty.", "no-penalty"),
+            *(
+                Mistake(
+                    {
+                        "gradient[1:] +=": "gradient +=",
+                        _PULL: f"lam * np.sum(theta[{first}:] ** 2)",
+                    },
+                    "You add the penalty itself, to every entry. Add its derivative, to the "
+                    "weights only.",
+                    "loss-for-gradient",
+                )
+                for first in (0, 1)
+            ),
+            Mistake(
+                {"gradient[1:] +=": "gradient +=", _PULL: "2 * lam * np.sum(theta[1:])"},
+                "Every entry gets the same pull from you. Each weight has its own, 2λwⱼ.",
+                "one-pull-for-all",
+            ),
+            Mistake(
+                {_PULL: "2 * theta[1:]"}, "Multiply the penalty's gradient by λ.", "missing-factor"
+            ),
+            Mistake(
+                {_PULL: "2 * lam * np.abs(theta[1:])"},
+                "2λw keeps the sign of w. Take no absolute value.",
+                "lost-sign",
+            ),
+            Mistake(
+                {"+=": "="},
+                "You replace the loss's gradient by the penalty's. Add the two.",
+                "overwritten",
+            ),
+            Mistake(
+                {"gradient = X.T": "gradient = -X.T"}, "The residual is φ − y, not y − φ.", "sign"
+            ),
         ],
     ),
     Code(
@@ -225,6 +288,32 @@ EXERCISES = [
                 "You shrink by a factor, as L2 does. L1 subtracts a fixed amount.",
                 "l2-for-l1",
             ),
+            Mistake(
+                {_THRESHOLDED: "w - t"},
+                "You subtract t from every weight. Negative ones must move up, and all must "
+                "stop at 0.",
+                "sign",
+            ),
+            Mistake(
+                {_THRESHOLDED: "np.where(w > 0, np.maximum(w - t, 0), w + t * (w < 0))"},
+                "Small negative weights jump past 0. Stop them there too.",
+                "passes-zero",
+            ),
+            Mistake(
+                {_THRESHOLDED: "np.where(w > 0, np.maximum(w - t, 0), w)"},
+                "You leave the negative weights as they are. They move up toward 0 by t.",
+                "negatives-lost",
+            ),
+            Mistake(
+                {_THRESHOLDED: "np.where(np.abs(w) > t, w - t * np.sign(w), w)"},
+                "You leave the small weights as they are. They become 0.",
+                "small-kept",
+            ),
+            Mistake(
+                {"np.abs(w) - t": "np.abs(w - t)"},
+                "Take the size first, and then subtract t: |w| − t.",
+                "brackets",
+            ),
         ],
     ),
     Challenge(
@@ -265,6 +354,22 @@ EXERCISES = [
             Mistake([0.1, 10], "`SGDClassifier` takes the mean loss: divide by m.", "sum-for-mean"),
             Mistake([0.1, 5], "alpha is not λ: it is 2λ/m.", "missing-factor"),
             Mistake([0.1, 2000], "For alpha, divide by m. You multiplied.", "upside-down"),
+            Mistake([0.4, ...], "Your C is 2/λ. The 2 belongs below: 1/(2λ).", "factor-of-two"),
+            Mistake([40, ...], "C multiplies the summed loss, so it has no m.", "extra-factor"),
+            Mistake([0.1, 20], "That is m/(2λ). Turn it over: alpha = 2λ/m.", "upside-down"),
+            Mistake(
+                [0.1, 0.1],
+                "This alpha is no learning rate, and is not C: it is 2λ/m.",
+                "wrong-name",
+            ),
+            *(
+                Mistake(
+                    [0.1, alpha],
+                    "You put C into the formula for alpha. It takes λ: 2λ/m.",
+                    "wrong-name",
+                )
+                for alpha in (0.001, 0.0005)
+            ),
         ],
     ),
     *BUILD_IT,

@@ -112,6 +112,27 @@ EXERCISES = [
             ),
             Mistake({1, 3, 5}, "Those are the safe columns. List the others.", "complement"),
             Mistake({1, 3}, "Use the numbers in the list, which start at 1.", "off-by-one"),
+            Mistake(
+                {1, 2, 3, 4, 5},
+                "A column leaks only if it is unknown at booking. Three of these are known.",
+                "known-in-time",
+            ),
+            *(
+                Mistake(
+                    {1, 2, 4, column},
+                    "Two of your columns are known at booking. The age is one.",
+                    "known-in-time",
+                )
+                for column in (3, 5)
+            ),
+            *(
+                Mistake(
+                    {column},
+                    "That column is known at booking. Look for values that are recorded later.",
+                    "known-in-time",
+                )
+                for column in (3, 5)
+            ),
         ],
     ),
     ByHand(
@@ -162,6 +183,38 @@ EXERCISES = [
             ),
             Mistake([0.6, 0.6], "Recall divides by the row, not the column.", "wrong-denominator"),
             Mistake([40, 50], "Those are the denominators. Divide 30 by each.", "stopped-early"),
+            Mistake(
+                [0.25, 0.4],
+                "Those are the shares of mistakes. Put the 30 right ones on top.",
+                "complement",
+            ),
+            Mistake(
+                [0.875, ...],
+                "140/160 is the recall of the negative class. Use the first row.",
+                "wrong-class",
+            ),
+            *(
+                Mistake(
+                    pair,
+                    "170 is all the right predictions. Divide by the row or the column.",
+                    "wrong-denominator",
+                )
+                for pair in ([3 / 17, ...], [..., 3 / 17])
+            ),
+            Mistake(
+                [0.75, 0.125],
+                "20/160 is the share of negatives that raise an alarm. Precision uses the "
+                "first column.",
+                "wrong-denominator",
+            ),
+            *(
+                Mistake(
+                    pair,
+                    "Divide by the whole row or column, in brackets: 30 / (30 + 10).",
+                    "wrong-denominator",
+                )
+                for pair in ([11, 21], [3, 0.6], [0.75, 1.5])
+            ),
         ],
     ),
     Code(
@@ -227,6 +280,31 @@ EXERCISES = [
                 lambda train, test: fill_gaps(train, train),
                 "You fill and return `train`. Fill `test`.",
                 "swapped-arguments",
+            ),
+            Mistake(
+                {_MEDIANS: "np.nanmedian(train[:, 0])"},
+                "Every gap gets the first column's median. Fill one column at a time.",
+                "wrong-column",
+            ),
+            Mistake(
+                {_MEDIANS: "np.nanmedian(train[:, -1])"},
+                "Every gap gets the last column's median. Each column has its own.",
+                "wrong-column",
+            ),
+            Mistake(
+                {"np.isnan(test)": "~np.isnan(test)"},
+                "You replace the known values and keep the gaps. Do the opposite.",
+                "complement",
+            ),
+            Mistake(
+                {"np.isnan(test)": "np.isnan(test).any(axis=0)"},
+                "You replace the whole column. Replace only its gaps.",
+                "whole-column",
+            ),
+            Mistake(
+                {"np.isnan(test)": "np.isnan(test).any(axis=1, keepdims=True)"},
+                "You replace the whole row. Replace only its gaps.",
+                "whole-row",
             ),
         ],
     ),
