@@ -25,7 +25,7 @@ from coursekit.publish.site import write_site
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from jupyter_driver import jupyter_lab, run_all
 
-STARTS, MOVES = 5, 16
+STARTS, MOVES = 5, 30
 PLAIN_WORKER = """onmessage = async ({data: files}) => {
     const bytes = (name) => Uint8Array.fromBase64(files[name]);
     const load = (name) => import("data:text/javascript;base64," + files[name]);
@@ -132,7 +132,9 @@ def time_labs(browser, folder, lessons):
         page = open_page(browser, folder / "site/notebooks" / f"{lesson.stem}.html")
         for root in page.locator(".ck-lab:has(.ck-slider)").all():
             first = root.get_by_role("slider").first.input_value() == "0"
-            keys = ["ArrowLeft", "ArrowRight"][:: -1 if first else 1] * (MOVES // 2)
+            root.scroll_into_view_if_needed()
+            page.wait_for_timeout(1500)
+            keys = ["ArrowLeft", "ArrowRight"][:: -1 if first else 1] * (MOVES // 3)
             took = statistics.median(time_key(root, WATCH_FRAME, key) for key in keys)
             title = root.evaluate("root => root.labView.frame.title")
             print(f"| {lesson.stem[:2]}, {title} | {took:.0f} ms | {interact / took:.1f}× |")

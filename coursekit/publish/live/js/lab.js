@@ -5,6 +5,8 @@ import { mountLab } from "lab-view";
 import { button, element } from "./dom.js";
 import { say } from "./text.js";
 
+const WARM_UP_MS = 900;
+
 export class LiveLab {
   history = [];
   unanswered = 0;
@@ -22,6 +24,12 @@ export class LiveLab {
       if (retried) this.refresh();
       else if (python.state === "failed") this.showPicture();
     });
+    const nearing = new IntersectionObserver((changes) => {
+      if (!changes.some(({ isIntersecting }) => isIntersecting)) return;
+      nearing.disconnect();
+      this.inTurn(() => {}).then(() => this.warmUp());
+    }, { rootMargin: "50%" });
+    nearing.observe(box);
     if (cell.frame && python.state !== "failed") this.show(cell.frame);
   }
 
@@ -33,6 +41,19 @@ export class LiveLab {
       // With a gesture waiting, this frame would move its slider back.
       if (!reply.frame || !this.unanswered) this.receive(reply);
     });
+  }
+
+  // A browser optimises WebAssembly only once it has run for a while. A few redraws that nobody
+  // sees make the student's first drag several times quicker.
+  async warmUp() {
+    let spent = 0;
+    for (let count = 0; count < 40 && spent < WARM_UP_MS && this.view && !this.history.length; count++) {
+      const before = performance.now();
+      const reply = await this.python.ask({ do: "move", number: this.cell.number, events: [] });
+      if (reply.closed && !count) await this.inTurn(() => this.history.length || this.open());
+      else if (!reply.frame) return;
+      else spent += performance.now() - before;
+    }
   }
 
   async open() {
