@@ -25,7 +25,8 @@ from coursekit.publish.site import write_site
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from jupyter_driver import jupyter_lab, run_all
 
-STARTS, MOVES = 5, 30
+STARTS, MOVES = 5, 24
+JUMPS = {True: ["End", "Home"], False: ["Home", "End"]}
 PLAIN_WORKER = """onmessage = async ({data: files}) => {
     const bytes = (name) => Uint8Array.fromBase64(files[name]);
     const load = (name) => import("data:text/javascript;base64," + files[name]);
@@ -98,6 +99,7 @@ def time_starts(browser, pages):
 
 def time_key(root, watch, key):
     root.get_by_role("slider").first.focus()
+    root.page.wait_for_timeout(100)
     root.evaluate(watch)
     root.page.keyboard.press(key)
     latency = root.page.evaluate("latency")
@@ -125,9 +127,9 @@ def time_labs(browser, folder, lessons):
         turns = [[time_key(root, WATCH, "ArrowRight") for root in roots] for _ in range(MOVES)]
         jupyter.close()
     ours, interact = map(statistics.median, zip(*turns, strict=True))
-    print("\n| lab | key press to pixels | faster than `interact` |\n|---|---|---|")
-    print(f"| `interact` and a new figure | {interact:.0f} ms | |")
-    print(f"| the same scene on the site | {ours:.0f} ms | {interact / ours:.1f}× |")
+    print("\n| lab | key press to pixels | faster than `interact` | a jump |\n|---|---|---|---|")
+    print(f"| `interact` and a new figure | {interact:.0f} ms | | |")
+    print(f"| the same scene on the site | {ours:.0f} ms | {interact / ours:.1f}× | |")
     for lesson in lessons:
         page = open_page(browser, folder / "site/notebooks" / f"{lesson.stem}.html")
         for root in page.locator(".ck-lab:has(.ck-slider)").all():
@@ -136,8 +138,11 @@ def time_labs(browser, folder, lessons):
             page.wait_for_timeout(1500)
             keys = ["ArrowLeft", "ArrowRight"][:: -1 if first else 1] * (MOVES // 3)
             took = statistics.median(time_key(root, WATCH_FRAME, key) for key in keys)
+            # A jump is not drawn in advance, so it shows what a drag costs.
+            jump = statistics.median(time_key(root, WATCH_FRAME, key) for key in JUMPS[first] * 4)
             title = root.evaluate("root => root.labView.frame.title")
-            print(f"| {lesson.stem[:2]}, {title} | {took:.0f} ms | {interact / took:.1f}× |")
+            speed = f"{took:.0f} ms | {interact / took:.1f}× | {jump:.0f} ms"
+            print(f"| {lesson.stem[:2]}, {title} | {speed} |")
         page.close()
 
 

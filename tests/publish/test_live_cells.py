@@ -120,3 +120,17 @@ def test_every_solution_and_lab_needs_only_numpy(lesson):
         shows_a_table = lab["source"].startswith(("labs.explore(", "labs.two_columns("))
         if not (reply.get("needsJupyter") and shows_a_table):
             assert "problem" not in reply and not reply["frame"]["problem"]
+
+
+@pytest.mark.parametrize("lesson", lesson_paths(), ids=lambda path: path.stem)
+def test_a_frame_drawn_in_advance_is_the_one_that_the_step_gives(lesson):
+    cells = describe(nbformat.read(lesson, 4), lesson).cells
+    session = Session(cells, lambda number, typed: None)
+    for number in (cell["number"] for cell in cells if cell["role"] == "lab"):
+        frame = session.run(number, {}).get("frame", {"controls": []})
+        for control in (c for c in frame["controls"] if c["kind"] == "slider"):
+            before, name, index = session.labs[number].frame, control["name"], control["count"] // 3
+            foreseen = session.foresee(number, name, index)["frame"]
+            assert session.labs[number].frame == before
+            event = {"type": "set", "target": name, "index": index}
+            assert session.move(number, [event])["frame"] == foreseen

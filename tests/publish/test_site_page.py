@@ -90,6 +90,13 @@ def test_what_is_done_before_python_is_ready_is_not_lost(visit):
     lab.settle()
     assert lab.readouts()["x"] == "6"
 
+    # Steps that were drawn in advance, and Python keeps up with them.
+    for key in ("ArrowRight", "ArrowRight", "ArrowLeft"):
+        page.wait_for_timeout(300)
+        page.keyboard.press(key)
+    LabDriver(lab.root).drag(0, (0, 0))
+    assert lab.readouts()["x"] == "7" and lab.readouts()["sum"] != "4.00"
+
 
 def test_an_endless_loop_is_stopped_and_the_page_goes_on(visit):
     page, address = visit()

@@ -3,6 +3,7 @@
 
 import { mountLab } from "lab-view";
 import { button, element } from "./dom.js";
+import { Foresight } from "./foresight.js";
 import { say } from "./text.js";
 
 const WARM_UP_MS = 900;
@@ -17,6 +18,7 @@ export class LiveLab {
   constructor(box, cell, python, run, reword = (note) => note) {
     Object.assign(this, { box, cell, python, run, reword, uses: cell.uses, state: python.state });
     this.stage = element(box, "div", "ck-stage");
+    this.foresight = new Foresight(this);
     this.note = element(box, "p", "ck-note", { role: "status", hidden: true });
     python.addEventListener("change", () => {
       const retried = this.state === "failed" && python.state !== "failed";
@@ -37,6 +39,7 @@ export class LiveLab {
   refresh() {
     return this.inTurn(async () => {
       this.history = [];
+      this.foresight.forget();
       const reply = await this.open();
       // With a gesture waiting, this frame would move its slider back.
       if (!reply.frame || !this.unanswered) this.receive(reply);
@@ -63,13 +66,16 @@ export class LiveLab {
   }
 
   send(events) {
+    const foreseen = this.foresight.take(events);
     this.unanswered += 1;
     this.inTurn(async () => {
       this.history.push(...events);
       const reply = this.view && (await this.move(events));
       this.unanswered -= 1;
-      if (reply) this.receive(reply);
+      if (reply && !(foreseen && reply.frame)) this.receive(reply);
+      this.foresight.prepareSoon();
     });
+    if (foreseen) this.show(foreseen);
   }
 
   async move(events) {

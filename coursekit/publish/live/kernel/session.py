@@ -1,15 +1,18 @@
 """Answer a page's requests: run a cell, move a lab, give a hint or a solution."""
 
 import ast
+import copy
 import io
 import json
 import linecache
 import re
 import sys
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import replace
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import Any
@@ -73,6 +76,8 @@ class Session:
         request = json.loads(message)
         if request["do"] == "move":
             return json.dumps(self.move(request["number"], request["events"]))
+        if request["do"] == "foresee":
+            return json.dumps(self.foresee(request["number"], request["target"], request["index"]))
         answers = {int(number): source for number, source in request["answers"].items()}
         if request["do"] == "run":
             return json.dumps(self.run(request["number"], answers))
@@ -101,6 +106,19 @@ class Session:
         with redirect_stdout(_Printed()):
             self.labs[number].handle(*events)
         return {"frame": self.labs[number].frame}
+
+    def foresee(self, number: int, name: str, index: int) -> Reply:
+        """The frame that another value of a control would give. The lab stays as it is."""
+        if number not in self.labs:
+            return {"closed": True}
+        twin, start = copy.copy(self.labs[number]), time.perf_counter()
+        control = replace(twin.controls[name], watchers=set())
+        control.value = control.values[index]
+        twin.controls = twin.controls | {name: control}
+        twin.state = replace(twin.state, values={**twin.state.values, name: control.value})
+        with redirect_stdout(_Printed()):
+            twin.handle()
+        return {"frame": twin.frame, "milliseconds": 1000 * (time.perf_counter() - start)}
 
     def help(self, kind: str, number: int) -> Reply:
         """A "hint" or the "solution". The replay defines an instructor's own exercise."""
