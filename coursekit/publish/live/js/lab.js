@@ -105,7 +105,10 @@ export class LiveLab {
     this.box.classList.add("ck-is-live");
     this.note.hidden = true;
     this.view ??= mountLab(this.stage, (events) => this.send(events));
-    this.view.show({ ...frame, note: this.reword(frame.note) });
+    // The build's frame has its keys sorted. In another order, the view would make its controls
+    // anew, and the slider in the student's hand would lose the focus.
+    const controls = frame.controls.map((control) => Object.fromEntries(Object.entries(control).sort()));
+    this.view.show({ ...frame, controls, note: this.reword(frame.note) });
   }
 
   showPicture() {
