@@ -104,7 +104,18 @@ def _draw_system(rng: np.random.Generator) -> Case:
 
 
 _K, _Y = np.array([[1.0, 3], [3, 9]]), np.array([-1, 1])
+_TINY = "step @ hessian @ step < 1e-12 * t"
 _SOLVE = "np.linalg.solve(matrix, np.append(-gradient, 0))"
+
+# Listed, because a search for slips would "repair" these with a minus that turns the test off.
+_LOOSE_TESTS = [
+    *(f"{size} < t" for size in ("np.linalg.norm(step)", "step @ step", "np.max(abs(step))")),
+    *(f"step @ step < 1e-{n} * t" for n in (2, 3, 4)),
+    *(f"step @ hessian @ step < 1e-{n}{unit}" for n in range(8) for unit in (" * t", "")),
+    *(f"np.linalg.norm(step) < 1e-{n}" for n in range(1, 4)),
+    *(f"np.max(abs(step)) < 1e-{n}" for n in range(1, 4)),
+]
+_SIZES = "np.where(y > 0, np.sum(y > 0), np.sum(y < 0))"
 
 BUILD_IT = [
     Code(
@@ -177,6 +188,69 @@ BUILD_IT = [
                 "wrong-order",
             ),
             Mistake({"t / ": "1 / "}, "The barrier has the weight t.", "unused-argument"),
+            Mistake(
+                {"np.outer(y, y) * K": "np.outer(y, y) @ K"},
+                "Q is a product entry by entry. Use `*`, not `@`.",
+                "matrix-product",
+            ),
+            Mistake(
+                {"- t / a + t": "+ t / a + t"},
+                "The derivative of −t·log(a) is −t/a, with a minus.",
+                "sign",
+            ),
+            Mistake(
+                {"- t / a + t": "+ t / a - t"},
+                "The barrier is −t·log(room). Both of its terms have the wrong sign in your "
+                "gradient.",
+                "sign",
+            ),
+            Mistake(
+                {"Q + np.diag": "Q - np.diag"},
+                "Both walls curve B upwards: add their second derivatives to Q.",
+                "sign",
+            ),
+            Mistake({"(t / a**2": "(-t / a**2"}, "The derivative of −t/a is +t/a².", "sign"),
+            Mistake(
+                {"a**2": "a", ") ** 2": ")"},
+                "The second derivatives have the squares of the rooms: t/a² and t/(C − a)².",
+                "lost-square",
+            ),
+            Mistake(
+                {" + np.diag(t / a**2 + t / (C - a) ** 2)": ""},
+                "The barrier has second derivatives too. Add them to the diagonal of Q.",
+                "lost-term",
+            ),
+            Mistake(
+                {" + t / (C - a) ** 2": ""},
+                "The wall at a = C is missing from the Hessian.",
+                "lost-term",
+            ),
+            Mistake(
+                {"a + t / (C - a)": "a"},
+                "The wall at a = C is missing from the gradient.",
+                "lost-term",
+            ),
+            Mistake(
+                {"Q + np": "Q / 2 + np"}, "The Hessian of ½aᵀQa is Q, with no ½.", "factor-of-two"
+            ),
+            Mistake(
+                {"Q @ a - 1": "Q @ a / 2 - 1", "Q + np": "Q / 2 + np"},
+                "The gradient of ½aᵀQa is Qa, and its Hessian is Q: the ½ cancels.",
+                "factor-of-two",
+            ),
+            *(
+                Mistake(
+                    {"a - 1": f"a - {wrong}"},
+                    "The derivative of −Σ aᵢ is −1 in each entry.",
+                    "wrong-derivative",
+                )
+                for wrong in ("a", "np.sum(a)", "len(a)")
+            ),
+            Mistake(
+                {"t / a + t / (C - a)": "np.sum(t / a - t / (C - a))"},
+                "Entry i of the gradient has only the barrier terms of aᵢ. Do not add them up.",
+                "extra-sum",
+            ),
         ],
     ),
     Code(
@@ -232,6 +306,52 @@ BUILD_IT = [
                 "That is the plain Newton step, which changes Σ aᵢyᵢ. Solve the larger system.",
                 "unbalanced",
             ),
+            Mistake(
+                {", unknowns[-1]": ", unknowns[:-1]"},
+                "You return the step twice. b is the last entry, `[-1]`, and `[:-1]` is all "
+                "the others.",
+                "wrong-index",
+            ),
+            Mistake(
+                {", unknowns[-1]": ", unknowns[-2]"},
+                "b is the last entry of the solution: number m, counting from 0.",
+                "off-by-one",
+            ),
+            Mistake(
+                {"unknowns[:-1]": "unknowns"},
+                "Your step still has b as its last entry. Return only the first m entries.",
+                "wrong-form",
+            ),
+            Mistake(
+                {"unknowns[:-1]": "unknowns[:-2]"},
+                "The step has m entries, and yours lacks the last. A slice stops before its end.",
+                "off-by-one",
+            ),
+            Mistake(
+                {"-gradient, 0": "-gradient, 1"},
+                "The last entry of the right side is 0, so that yᵀΔ = 0.",
+                "right-side",
+            ),
+            Mistake(
+                {"-gradient, 0": "0, -gradient"},
+                "The right side holds −g first, and the 0 last.",
+                "wrong-order",
+            ),
+            Mistake(
+                {"    matrix =": "    y = abs(y)\n    matrix ="},
+                "The last row and the last column hold the labels y, not ones.",
+                "labels-left-out",
+            ),
+            Mistake(
+                {_SOLVE: "matrix @ np.append(-gradient, 0)"},
+                "You multiply by the matrix. Solve the system, with `np.linalg.solve`.",
+                "not-solved",
+            ),
+            Mistake(
+                {"[y, 0]": "[0 * y, 0]"},
+                "The last row of the matrix holds yᵀ, and the last column holds y. Fill in both.",
+                "lost-term",
+            ),
         ],
     ),
     Code(
@@ -268,6 +388,58 @@ BUILD_IT = [
                 "You take one Newton step. B is no parabola, so it takes several.",
                 "stopped-early",
             ),
+            Mistake(
+                {_TINY: "True"},
+                "You stop before the first step. Stop only if ΔᵀHΔ is below `1e-12 * t`: "
+                "check the direction of your test, and the size of its limit.",
+                "stopped-early",
+            ),
+            *(
+                Mistake(
+                    {_TINY: test},
+                    "Your stopping test is too loose, so you stop before the centre. Stop only "
+                    "if ΔᵀHΔ is below `1e-12 * t`.",
+                    "stopped-early",
+                )
+                for test in _LOOSE_TESTS
+            ),
+            *(
+                Mistake(
+                    {"range(100)": f"range({n})"},
+                    "You take too few Newton steps. Allow 100, and stop when the step is tiny.",
+                    "stopped-early",
+                )
+                for n in (2, 3, 5)
+            ),
+            Mistake(
+                {"range(60)": "range(0)"},
+                "You always take the whole step, which can cross a wall. Halve it until it fits.",
+                "outside-walls",
+            ),
+            Mistake(
+                {"> 0 and": "> 0 or"},
+                "You halve only if the step crosses both walls. One is enough.",
+                "outside-walls",
+            ),
+            Mistake(
+                {"if np.min": "if np.max", "and np.max": "and np.min"},
+                "You halve only if every entry is outside. One entry outside is enough.",
+                "outside-walls",
+            ),
+            Mistake(
+                {"step / 2": "step / np.where((a + step <= 0) | (a + step >= C), 2, 1)"},
+                "You halve only some entries, which changes Σ aᵢyᵢ. Halve the whole step.",
+                "unbalanced",
+            ),
+            Mistake(
+                {"a = a + step": "a = a - step"},
+                "Δ already points downhill. Move to a + Δ.",
+                "sign",
+            ),
+            Mistake(
+                {"return a, b": "return a"}, "Return two things: a, and the last b.", "wrong-form"
+            ),
+            Mistake({"return a, b": "return b, a"}, "Return a first, and then b.", "wrong-order"),
         ],
     ),
     Code(
@@ -284,7 +456,7 @@ BUILD_IT = [
         ],
         mistakes=[
             Mistake(
-                {"np.where(y > 0, np.sum(y > 0), np.sum(y < 0))": "np.ones(len(y))"},
+                {_SIZES: "np.ones(len(y))"},
                 "With C/2 for every example, Σ aᵢyᵢ is not 0 unless the classes have equal sizes.",
                 "unbalanced",
             ),
@@ -299,6 +471,41 @@ BUILD_IT = [
                 "You return β = a·y. Return the multipliers a themselves.",
                 "beta-for-a",
             ),
+            *(
+                Mistake(
+                    {_SIZES: size},
+                    "Your start has Σ aᵢyᵢ ≠ 0. Divide C/2 by the size of each example's own "
+                    "class.",
+                    "unbalanced",
+                )
+                for size in ("np.full(len(y), len(y))", "np.full(len(y), len(y) / 2)")
+            ),
+            Mistake(
+                {_SIZES: "np.where(y > 0, np.sum(y < 0), np.sum(y > 0))"},
+                "The sizes of the classes are swapped. Divide C/2 by the size of each "
+                "example's own class.",
+                "swapped-classes",
+            ),
+            Mistake(
+                {"arange(15)": "arange(1)"},
+                "You return the centre for t = 1. Go on, dividing t by 10, until 2·m·t ≤ gap.",
+                "stopped-early",
+            ),
+            *(
+                Mistake(
+                    {"2 * len(y) * t <= gap": test},
+                    "Your stopping test is too loose. Go on until 2·m·t ≤ gap, where m is the "
+                    "number of examples.",
+                    "stopped-early",
+                )
+                for test in (
+                    "2 * t <= gap",
+                    "t / len(y) <= gap",
+                    "t <= 2 * len(y) * gap",
+                    "2 * len(y) * t <= 1",
+                )
+            ),
+            Mistake({"return a, b": "return b, a"}, "Return a first, and then b.", "wrong-order"),
         ],
     ),
 ]

@@ -26,7 +26,7 @@ def _draw_multipliers(rng: np.random.Generator) -> tuple[Array, Array, Array]:
 def _judge_false_floor(answer: Any) -> Diagnosis | None:
     a = numbers_of(answer, (2,), "The answer should be a list of two multipliers.")
     if a.min() < 0 or a.max() > 10:
-        sentence = "Keep both multipliers between 0 and C = 10. Break only the other rule."
+        sentence = "Keep both multipliers between 0 and C = 10. Break only Σ aᵢyᵢ = 0."
         return Diagnosis("outside-walls", sentence)
     w = 3 * a[1] - a[0]
     value = a.sum() - w**2 / 2
@@ -44,13 +44,13 @@ def _judge_false_floor(answer: Any) -> Diagnosis | None:
     elif a[1] > a[0]:
         cause = "wrong-way"
         sentence = (
-            "D is {value:.3g}. You broke the rule, but towards the wrong example: a₂ counts three "
+            "D is {value:.3g}. The larger multiplier is on the wrong example: a₂ counts three "
             "times in w = 3a₂ − a₁ = {w:.3g}, and D loses ½w²."
         )
     else:
         cause = "w-too-long"
         sentence = (
-            "D is {value:.3g}. You broke the rule, but w = 3a₂ − a₁ = {w:.3g}, and D loses ½w². "
+            "D is {value:.3g}. Σ aᵢyᵢ is not 0, but w = 3a₂ − a₁ = {w:.3g}, and D loses ½w². "
             "Which multipliers cancel in w?"
         )
     return Diagnosis(cause, say(sentence, value=value, w=w))
@@ -77,7 +77,7 @@ EXERCISES = [
                 "stopped-early",
             ),
             Mistake(
-                [..., -1.5, 0],
+                [..., -1.5, ...],
                 "A multiplier is never negative. The sign comes from the label: y₂x₂ = (−1, 1).",
                 "labels-left-out",
             ),
@@ -108,6 +108,49 @@ EXERCISES = [
                 "They add up to w, but the third example has room, so its multiplier must be 0.",
                 "room-ignored",
             ),
+            Mistake(
+                [0.5, 0.5, 0],
+                "You found the two walls that push, but their pushes must add up to this w: "
+                "(0.5, 1.5) = a₁·(2, 0) + a₂·(−1, 1).",
+                "copied-example",
+            ),
+            Mistake(
+                [0.5, 0, 0.5],
+                "Those belong to the picture. Here the third example has room, and a₃ = 0.",
+                "copied-example",
+            ),
+            Mistake(
+                [..., 0, 1.5],
+                "The third example has room, so a₃ = 0. The second has none: its margin, "
+                "with the label, is 1.",
+                "wrong-wall",
+            ),
+            Mistake(
+                [0, -2, 1],
+                "Those are the scores minus 1. A room has the label in it, and it is not "
+                "yet the multiplier: solve w = Σ aᵢyᵢxᵢ.",
+                "stopped-early",
+            ),
+            Mistake(
+                [0.5, 1, 0.5],
+                "They add up to w, but the third example has room, so its multiplier must be 0.",
+                "room-ignored",
+            ),
+            Mistake(
+                [0.75, 1.25, 0.25],
+                "They add up to w, but the third example has room, so its multiplier must be 0.",
+                "room-ignored",
+            ),
+            Mistake(
+                [1.5, 1.5, 0],
+                "With no bias, Σ aᵢyᵢ need not be 0. Find a₁ from 0.5 = 2a₁ − a₂.",
+                "extra-rule",
+            ),
+            Mistake(
+                [1, 1.5, 1],
+                "a₁ and a₂ are right. The third example has room, and multiplier × room = 0.",
+                "room-ignored",
+            ),
         ],
     ),
     ByHand(
@@ -127,8 +170,8 @@ EXERCISES = [
             *(
                 Mistake(
                     [0.5, b],
-                    "w is right. For b you used an example with a = C. It may have slack, so its "
-                    "margin need not be 1.",
+                    "w is right. For b, use an example with 0 < a < C. One with a = C may have "
+                    "slack, so its margin need not be 1.",
                     "example-with-slack",
                 )
                 for b in (-3, 0)
@@ -150,7 +193,8 @@ EXERCISES = [
             *(
                 Mistake(
                     [0.5, b],
-                    "w is right. But an example on an edge does not score 0. It scores its label.",
+                    "w is right. For b, use only examples with 0 < a < C, and not those with a "
+                    "= C. Such an example does not score 0: it scores its label.",
                     "edge-for-boundary",
                 )
                 for b in (-1.5, -3.5)
@@ -167,6 +211,34 @@ EXERCISES = [
             *(
                 Mistake([0.5, b], "w is right. From w·x + b = y we get b = y − w·x.", "sign")
                 for b in (0.5, 2.5, 4.5)
+            ),
+            Mistake(
+                [12.5, ...],
+                "The last example has a = 0, so it adds nothing to w.",
+                "example-with-room",
+            ),
+            Mistake(
+                [14, ...], "The multipliers are missing: w = Σ aᵢyᵢxᵢ.", "multipliers-left-out"
+            ),
+            Mistake(
+                [2, ...],
+                "You added yᵢxᵢ over the support vectors. Multiply each by its aᵢ.",
+                "multipliers-left-out",
+            ),
+            Mistake(
+                [0, ...],
+                "That is Σ aᵢyᵢ, which is always 0. For w, multiply each term by xᵢ.",
+                "lost-factor",
+            ),
+            Mistake([6.25, ...], "That is Σ aᵢ. Multiply each term by yᵢxᵢ.", "lost-factor"),
+            *(
+                Mistake([w, ...], "w is the sum of the aᵢyᵢxᵢ, not their mean.", "mean-for-sum")
+                for w in (0.1, 0.125)
+            ),
+            Mistake(
+                [11.875, ...],
+                "The examples with the label −1 push too. Add them into w.",
+                "lost-term",
             ),
         ],
     ),
@@ -221,6 +293,44 @@ EXERCISES = [
                 "K holds the dot products already. Do not treat its rows as the examples.",
                 "kernel-for-examples",
             ),
+            Mistake({"- beta": "+ beta"}, "The double sum is subtracted.", "sign"),
+            Mistake(
+                {"np.sum(a) - beta @ K @ beta / 2": "beta @ K @ beta / 2 - np.sum(a)"},
+                "That is −D. Subtract half the double sum from Σ aᵢ.",
+                "sign",
+            ),
+            Mistake(
+                {"np.sum(a) - beta @ K @ beta": "(np.sum(a) - beta @ K @ beta)"},
+                "The ½ belongs to the double sum only.",
+                "brackets",
+            ),
+            Mistake(
+                {"np.sum(a)": "np.mean(a)"}, "The first term is a sum, not a mean.", "mean-for-sum"
+            ),
+            Mistake(
+                {"np.sum(a)": "a"},
+                "The first term is the sum of the multipliers: one number.",
+                "lost-sum",
+            ),
+            *(
+                Mistake(
+                    {"@ K @": f"@ {half} @"},
+                    "You count each pair once, or leave out i = j. Both i and j run over all "
+                    "the examples.",
+                    "half-the-pairs",
+                )
+                for half in ("np.triu(K)", "np.triu(K, 1)", "(2 * np.triu(K, 1))")
+            ),
+            Mistake(
+                {"beta @ K @ beta": "np.sum(K @ beta)"},
+                "Each term has two factors, aᵢyᵢ and aⱼyⱼ.",
+                "lost-factor",
+            ),
+            Mistake(
+                {"beta @ K @ beta": "(beta @ beta) * np.sum(K)"},
+                "`beta @ beta` is one number. Each Kᵢⱼ needs its own βᵢ·βⱼ: use `np.outer`.",
+                "inner-for-outer",
+            ),
         ],
     ),
     ByHand(
@@ -250,8 +360,37 @@ EXERCISES = [
             Mistake([7, 224], "Multiplier × room = t, so divide t by the room.", "upside-down"),
             Mistake([7, 0.25], "The multiplier is t / room, not 1 / room.", "lost-weight"),
             Mistake([7, 56], "56 is t, which is multiplier × room.", "stopped-early"),
+            Mistake([7, 18.67], "You divided t by 3. The room is w − 3.", "wrong-room"),
+            Mistake([7, 5.6], "The room is w − 3, not w + 3.", "wrong-room"),
+            Mistake([7, 9.33], "The wall is at 3, so the room is w − 3, not w − 1.", "wrong-room"),
+            Mistake([7, 0.07], "Multiplier × room = t, so divide t by the room.", "upside-down"),
+            Mistake([7, 0], "At a centre, multiplier × room is t, and not 0.", "no-barrier"),
+            Mistake([7, 28], "The multiplier is t / room, and it equals 2w.", "factor-of-two"),
+            Mistake(
+                [7, 49], "49 is the objective, w². The multiplier is t / room.", "other-quantity"
+            ),
+            Mistake([7, -14], "A multiplier is never negative: it is t / room.", "sign"),
             Mistake([7, 6], "6 is the multiplier at t = 0. Here it is t / room.", "no-barrier"),
             Mistake([7, 7], "The multiplier equals w only for ½w². Use t / room.", "lost-two"),
+            Mistake([9.1, ...], "The derivative of w² is 2w. There is no ½ here.", "lost-two"),
+            *(
+                Mistake(
+                    [w, ...], "The wall is at 3, so the room is w − 3, not w − 1.", "wrong-room"
+                )
+                for w in (5.82, 8)
+            ),
+            *(
+                Mistake([w, ...], "Multiply out with care: 2w·(w − 3) = 2w² − 6w.", "brackets")
+                for w in (6.09, 5.43)
+            ),
+            Mistake(
+                [5.13, ...],
+                "You used w² itself. The balance needs its derivative, 2w.",
+                "not-differentiated",
+            ),
+            Mistake(
+                [0, ...], "w = 0 is behind the wall. Minimise w² − 56·log(w − 3).", "no-barrier"
+            ),
         ],
     ),
     Challenge(
@@ -261,7 +400,7 @@ EXERCISES = [
         explanation="With a = (3, 1), for example, w = 0 and D = 4, far above ½. Without "
         "Σ aᵢyᵢ = 0 the term with the bias does not vanish, so D is no floor.",
         hints=[
-            "Here D = a₁ + a₂ − ½w², with w = 3a₂ − a₁. Which rule of the dual can you break?",
+            "Here D = a₁ + a₂ − ½w², with w = 3a₂ − a₁. Which constraint can you break?",
             "Choose large multipliers that make w = 0.",
         ],
         mistakes=[

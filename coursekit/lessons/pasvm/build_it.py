@@ -120,6 +120,37 @@ BUILD_IT = [
                 "The hinge is a straight line, so its slope does not grow with the slack.",
                 "squared-hinge",
             ),
+            Mistake({"- C * ": "- "}, "The slacks have the price C.", "unused-argument"),
+            Mistake(
+                {"< 1": "> 1"},
+                "The examples with slack are those with a margin below 1.",
+                "comparison-reversed",
+            ),
+            Mistake(
+                {"np.append(0, theta[1:])": "C * np.append(0, theta[1:])"},
+                "C multiplies only the slacks, and not ½‖w‖².",
+                "extra-factor",
+            ),
+            Mistake(
+                {"np.append(0, theta[1:])": "np.append(theta[:-1], 0)"},
+                "The bias is the first entry of θ, not the last.",
+                "wrong-index",
+            ),
+            Mistake(
+                {"np.append(0, theta[1:])": "len(y) * np.append(0, theta[1:])"},
+                "You add w once for each example. Add it once.",
+                "penalty-in-loop",
+            ),
+            Mistake(
+                {"np.append(0, theta[1:])": "np.append(0, theta[1:]) / 2"},
+                "The gradient of ½‖w‖² is w: the ½ cancels the 2 from the square.",
+                "factor-of-two",
+            ),
+            Mistake(
+                {"(X @ theta)": "(X[:, 1:] @ theta[1:])"},
+                "Your margins leave out the bias. If you set it to 0 for ‖w‖², do so in a copy.",
+                "bias-left-out",
+            ),
         ],
     ),
     Code(
@@ -172,6 +203,50 @@ BUILD_IT = [
                 "The slope s belongs inside the sigmoid too: σ(s·θᵀx).",
                 "slope-left-out",
             ),
+            Mistake(
+                {_SLOPES: "np.full(len(X), sigma.mean() * (1 - sigma.mean()))"},
+                "You take σ·(1 − σ) of the soft rate. Take it for each example, multiply by "
+                "that example's x, and then take the mean.",
+                "mean-too-early",
+            ),
+            Mistake(
+                {_SLOPES: f"np.full(len(X), np.mean({_SLOPES}))"},
+                "You average σ·(1 − σ) too early. Multiply each by its own x first.",
+                "mean-too-early",
+            ),
+            Mistake(
+                {_SLOPES: "(1 - sigma)"}, "The derivative of σ is σ·(1 − σ).", "wrong-derivative"
+            ),
+            Mistake(
+                {">= p": "< p"},
+                "Your test is reversed. The gradient is 0 when the soft rate is p or more.",
+                "comparison-reversed",
+            ),
+            Mistake(
+                {"np.mean(sigma)": "np.sum(sigma)"},
+                "You compare a sum with p. The soft rate is a mean.",
+                "sum-for-mean",
+            ),
+            Mistake(
+                {" / len(X)": " / len(theta)"},
+                "Divide by the number of examples, not by the length of θ.",
+                "wrong-axis",
+            ),
+            Mistake(
+                {" @ X / len(X)": " @ X / len(X) * (np.arange(len(theta)) > 0)"},
+                "The soft rate depends on the bias too, so the first entry is not 0.",
+                "bias-left-out",
+            ),
+            Mistake(
+                {"-s * (X": "s * (X"},
+                "The sigmoid has a minus in its exponent: 1 / (1 + exp(−s·f)).",
+                "sign",
+            ),
+            Mistake(
+                {"return -s": "return -(1 - 2 * p) * s"},
+                "The shortfall is p minus the soft rate, with no factor 1 − 2p.",
+                "extra-factor",
+            ),
         ],
     ),
     Code(
@@ -212,6 +287,56 @@ BUILD_IT = [
                 "Your result is the plain SVM's: the shortfall never acts. Do you add rho times "
                 "its gradient? And is p the share of positives? `np.mean(y)` is not.",
                 "lost-term",
+            ),
+            Mistake(
+                {"gradient / np.linalg.norm(gradient)": "np.sign(gradient)"},
+                "The signs of the entries are not the direction of g. Divide g by its length.",
+                "not-normalised",
+            ),
+            *(
+                Mistake(
+                    {"np.linalg.norm(gradient)": size},
+                    "Divide g by its length: the square root of the sum of its squares.",
+                    "wrong-norm",
+                )
+                for size in ("(gradient @ gradient)", "abs(gradient).sum()", "abs(gradient).max()")
+            ),
+            Mistake(
+                {"theta - alpha": "theta + alpha"},
+                "You move uphill. Move in the direction of −g.",
+                "sign",
+            ),
+            Mistake(
+                {"+ rho": "- rho"},
+                "Add rho times the shortfall's gradient: it has its minus sign already.",
+                "sign",
+            ),
+            Mistake(
+                {_LENGTH: "(1 - k) / steps"},
+                "Only k is divided by `steps`: the factor is 1 − k/steps.",
+                "brackets",
+            ),
+            Mistake(
+                {"k / steps": "k / max(steps - 1, 1)"},
+                "Divide k by `steps`, not by steps − 1.",
+                "off-by-one",
+            ),
+            Mistake(
+                {"np.mean(y > 0)": "np.sum(y > 0)"},
+                "Your p is too large, so the shortfall never ends. It is the share of "
+                "positives, not their number.",
+                "sum-for-mean",
+            ),
+            Mistake(
+                {"np.mean(y > 0)": "np.mean(y < 0)"},
+                "p is the share of positives, not of negatives.",
+                "swapped-classes",
+            ),
+            Mistake({"np.zeros": "np.ones"}, "Start from θ = 0.", "wrong-start"),
+            Mistake(
+                {"(theta, X,": "(0 * theta, X,"},
+                "You use the gradient at θ = 0 for every step. Compute it again in each pass.",
+                "stale-gradient",
             ),
         ],
     ),

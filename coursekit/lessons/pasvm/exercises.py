@@ -95,7 +95,7 @@ EXERCISES = [
             Mistake(
                 6,
                 "A part is missing. Did you add ½‖w‖²? And did you count the example that scores "
-                "0? Its margin is below 1, so it has slack too.",
+                "0? Its margin is below 1, so it has slack too. Add the slacks, not the errors.",
                 "lost-term",
             ),
             Mistake(5, "Multiply the total slack by C = 2.", "lost-factor"),
@@ -107,18 +107,45 @@ EXERCISES = [
                 "slack.",
                 "factor-of-two",
             ),
-            Mistake(7, "Check the first term: square w = 2, and then halve it.", "lost-square"),
+            Mistake(
+                7,
+                "Check the first term: square w = 2, and then halve it. C multiplies the "
+                "total slack, and not this term.",
+                "lost-square",
+            ),
             Mistake(8.5, "The bias is no part of ‖w‖².", "bias-penalised"),
             Mistake(
                 4,
-                "Check the slacks. Each is 1 − margin, or 0 if that is negative. They are added "
-                "up, not averaged.",
+                "Check the slacks. Each is 1 − margin, or 0 if that is negative, so a "
+                "margin of 0 has slack too. Add them up: do not average them, or count "
+                "errors.",
                 "wrong-slack",
             ),
             Mistake(
                 12,
                 "Check the slacks. Each is max(0, 1 − y·f(x)), with the label in it, and no "
                 "square or absolute value.",
+                "wrong-slack",
+            ),
+            Mistake(
+                11,
+                "The first term is ½‖w‖²: it has a ½, and the bias is no part of it.",
+                "bias-penalised",
+            ),
+            Mistake(
+                5.5, "Leave the bias out of ‖w‖², and multiply the slack by C.", "bias-penalised"
+            ),
+            Mistake(
+                6.5,
+                "The first term is ½w² with w = 2. The bias −1 is no part of it.",
+                "bias-penalised",
+            ),
+            Mistake(3.5, "Multiply the total slack by C. Do not divide by it.", "upside-down"),
+            Mistake(-2, "A slack is never negative: it is max(0, 1 − margin).", "wrong-slack"),
+            Mistake(
+                20,
+                "The slacks are too large. Each is max(0, 1 − y·f(x)), with no square, and "
+                "a margin above 1 has none.",
                 "wrong-slack",
             ),
         ],
@@ -194,6 +221,61 @@ EXERCISES = [
                 )
                 for width in ("(2 * gamma**2)", "gamma")
             ),
+            Mistake(
+                {"(X - x) ** 2": "np.abs(X - x)"},
+                "You add absolute differences. Add their squares.",
+                "lost-square",
+            ),
+            Mistake(
+                {"(X - x) ** 2": "X - x"}, "Square each difference before you add.", "lost-square"
+            ),
+            Mistake(
+                {"(X - x) ** 2": "X**2 - x**2"},
+                "Subtract first, and then square the difference.",
+                "brackets",
+            ),
+            Mistake(
+                {"* squared_distances": "* squared_distances**2"},
+                "The distances are squared twice. Square them once.",
+                "extra-square",
+            ),
+            Mistake(
+                {"squared_distances)": "squared_distances**0.5) ** 2"},
+                "You square the kernel's value. Square the distance, inside `np.exp`.",
+                "brackets",
+            ),
+            Mistake(
+                {
+                    "-gamma * squared_distances)": "-gamma) * squared_distances",
+                    "@ ": "@ (",
+                    " + b": ") + b",
+                },
+                "The squared distance belongs inside `np.exp`.",
+                "brackets",
+            ),
+            Mistake(
+                {"np.exp(-gamma * squared_distances)": "(-gamma * squared_distances)"},
+                "The exponential is missing: the kernel is e to the power of this.",
+                "lost-exp",
+            ),
+            Mistake(
+                {"beta @ np.exp": "np.sum(np.exp", " + b": ") + b"},
+                "Multiply each kernel value by its coefficient in `beta`.",
+                "unused-argument",
+            ),
+            Mistake(
+                {"beta @": "beta *"},
+                "You return one number for each row. Add the terms up, and then add b.",
+                "lost-sum",
+            ),
+            Mistake(
+                {"beta @": "beta / len(X) @"}, "The terms are added, not averaged.", "mean-for-sum"
+            ),
+            Mistake(
+                {"return ": "return np.sign(", " + b": " + b)"},
+                "You return the predicted label. Return the score f(x) itself.",
+                "label-for-score",
+            ),
         ],
     ),
     Code(
@@ -211,6 +293,7 @@ EXERCISES = [
             (np.array([1.0, 1, 1, 1]), 0.5, 4.0),
             (np.array([2.0, -5, -5, -5]), 0.3, 1.0),
             (np.array([1.0, 1, 1, -1]), 0.2, 4.0),
+            (np.array([1.0, 1]), 0.2, 4.0),
             (np.array([0.0, 0]), 0.5, 4.0),
         ],
         draw=_draw_scores,
@@ -234,7 +317,7 @@ EXERCISES = [
             ),
             *(
                 Mistake(
-                    {_CONSTRAINT: f"(soft_rate >= p) == (p {below} 0.5)"},
+                    {_CONSTRAINT: f"soft_rate >= p if p {below} 0.5 else soft_rate <= p"},
                     "At p = ½ neither class is rare, and any scores meet the constraint.",
                     "balanced-classes",
                 )
@@ -262,12 +345,57 @@ EXERCISES = [
                 "You test whether the soft rate equals p. The constraint is an inequality.",
                 "equality",
             ),
+            Mistake(
+                {_CONSTRAINT: "soft_rate <= p"},
+                "You test soft rate ≤ p, which is right only while p > ½. Keep the factor 1 "
+                "− 2p on both sides, in brackets.",
+                "cancelled-factor",
+            ),
+            Mistake(
+                {"(1 - 2 * p)": "(2 * p - 1)"},
+                "Your verdict is reversed. The test is (1 − 2p)·soft rate ≥ (1 − 2p)·p: "
+                "check the factor and the direction.",
+                "comparison-reversed",
+            ),
+            Mistake(
+                {"(1 - 2 * p)": "abs(1 - 2 * p)"},
+                "The sign of 1 − 2p matters: for p > ½ it reverses the inequality.",
+                "cancelled-factor",
+            ),
+            Mistake(
+                {"-s * ": "s * "},
+                "The sigmoid has a minus in its exponent: 1 / (1 + exp(−s·f)).",
+                "sign",
+            ),
+            Mistake(
+                {"-s * ": "-", "np.mean(1": "np.mean(s"},
+                "The slope belongs inside the sigmoid: σ(s·f), not s·σ(f).",
+                "slope-outside",
+            ),
+            *(
+                Mistake(
+                    {_SIGMOID: raw},
+                    "You average the scores. Put each through the sigmoid first.",
+                    "lost-sigmoid",
+                )
+                for raw in ("scores", "s * scores")
+            ),
+            Mistake(
+                {"np.mean(": "("},
+                "You test each score alone. Take the mean of the sigmoids, and give one verdict.",
+                "lost-mean",
+            ),
+            Mistake(
+                {"return (1 - 2 * p) * soft_rate": "return p + (1 - 2 * p) * soft_rate"},
+                "You add p on the left only. Add it on both sides, or on neither.",
+                "extra-term",
+            ),
         ],
     ),
     ByHand(
         name="perfect_soft_rate",
         solution=0.315,
-        tolerance=0.006,
+        tolerance=0.0015,  # σ of the mean score is 0.310
         explanation="0.1·0.731 + 0.9·0.269 = 0.315, three times the true rate. Most of it comes "
         "from examples that are classified as negative.",
         hints=["Each positive counts σ(1), and each negative σ(−1).", "σ(1) = 0.731 = 1 − σ(−1)."],
@@ -276,10 +404,16 @@ EXERCISES = [
             Mistake(0.073, "The negatives count too, σ(−1) each.", "lost-term"),
             Mistake(0.242, "The positives count too, σ(1) each.", "lost-term"),
             Mistake(0.269, "That is what one negative counts. Take the mean.", "stopped-early"),
-            Mistake(0.731, "That is what one positive counts. Take the mean.", "stopped-early"),
+            Mistake(
+                0.731,
+                "That is what one positive counts. A negative counts σ(−1): use its score, "
+                "not its margin. Then take the mean.",
+                "stopped-early",
+            ),
             Mistake(
                 0.685,
-                "The two classes are swapped. Nine in ten are negative, and count σ(−1) < ½.",
+                "The two classes are swapped, or the sign in your sigmoid is. Nine in ten "
+                "are negative, and count σ(−1) < ½.",
                 "swapped-classes",
             ),
             Mistake(0.5, "The classes are not equally common: use 0.1 and 0.9.", "unweighted"),
@@ -288,6 +422,38 @@ EXERCISES = [
             Mistake(0.523, "A negative scores −1, not 0.", "assumed-labels"),
             Mistake(0.342, "Only nine in ten are negative. Multiply σ(−1) by 0.9.", "lost-factor"),
             Mistake(-0.585, "σ(−1) is 1 − σ(1), not −σ(1). A sigmoid is never negative.", "sign"),
+            Mistake(
+                0.31,
+                "That is the sigmoid of the mean score. Take the mean of the sigmoids, to "
+                "three decimals.",
+                "mean-too-early",
+            ),
+            Mistake(
+                -0.8,
+                "That is the mean score. Put each score through the sigmoid first.",
+                "lost-sigmoid",
+            ),
+            Mistake(
+                0.9, "That is the share of negatives. Use the sigmoid of each score.", "hard-count"
+            ),
+            Mistake(1, "You added σ(1) and σ(−1). Weight them by 0.1 and 0.9.", "unweighted"),
+            Mistake(
+                0.525, "That is σ(p). The sigmoid takes the scores, +1 and −1.", "rate-for-score"
+            ),
+            Mistake(
+                0.252,
+                "That is (1 − 2p) times the soft rate. Give the soft rate alone.",
+                "extra-factor",
+            ),
+            Mistake(0.352, "That is the denominator g₃. Give the soft rate alone.", "extra-term"),
+            Mistake(
+                -0.169, "The negatives add to the soft rate. Do not multiply by the label.", "sign"
+            ),
+            Mistake(
+                0.0315,
+                "The weights 0.1 and 0.9 already give a mean. Do not divide by 10 again.",
+                "divided-twice",
+            ),
         ],
     ),
     Challenge(
