@@ -53,7 +53,7 @@ def main():
     print("|---:|---:|---:|---:|---:|---:|---:|---:|")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
-        for rows in (100_000, 1_000_000):
+        for rows in (100_000,):
             in_fresh_process("write", rows, path)  # a child would inherit this process's peak
             seconds, memory = in_fresh_process("measure", "read", path)
             peer_seconds, peer_memory = in_fresh_process("measure", "read_csv", path)

@@ -19,7 +19,26 @@ def said(data, words):
     return words in " ".join(data.notes)
 
 
-@pytest.mark.parametrize("marker", ["", "?", "NA", "<null>", "n/a", "NaN", "#DIV/0!", "-", "None"])
+@pytest.mark.parametrize(
+    "marker",
+    [
+        "",
+        "?",
+        "NA",
+        "<null>",
+        "n/a",
+        "NaN",
+        "#DIV/0!",
+        "-",
+        "None",
+        "NC",
+        "n.d.",
+        "#NOM?",
+        "无",
+        "未知",
+        "缺失",
+    ],
+)
 def test_missing_numbers(read_text, marker):
     data = read_text(table(size=[marker, *SIZE[1:]], label=LABEL))
     np.testing.assert_array_equal(data.X["size"], [np.nan, *SIZE[1:]])
@@ -56,6 +75,11 @@ def test_units(read_text, cells, values):
     [
         ["2", "3", "4", "5more"],
         ["0", "1", "2", "3+"],
+        ["1", "2+", "2", "2-", "3-"],
+        ["1", "2", "3-"],
+        [*map(str, range(8, 20)), "12+", "12-"],
+        ["02116", "75011"],
+        ["<5", "5", "6"],
         ["1st", "2nd", "3rd"],
         ["10-19", "20-29"],
         ["none", "half", "full"],
@@ -112,7 +136,6 @@ def test_rows_without_a_label_are_counted(read_text, marker):
         ("review", [f"It was good, on day {i}\nat least" for i in range(ROWS)]),
         ("seen", ["2024-01-31", "2024-02-01 10:30:00"]),
         ("seen", ["31/01/2024", "1 Feb 2024"]),
-        ("visit date", [45300, 45311]),
         ("blank", [""]),
     ],
 )
@@ -129,6 +152,9 @@ def test_left_out_and_named(read_text, name, cells):
         ("salary", range(100_003, 140_003, 1000)),
         ("glycaemic index", range(30, 110, 2)),
         ("humid", range(30, 70)),
+        ("visit date", [45300, 45311]),
+        ("notes", ["late", "early"]),
+        ("备注", ["迟到", "早退"]),
         ("region_id", [1, 2, 3]),
         ("time", np.arange(ROWS) / 2),
     ],

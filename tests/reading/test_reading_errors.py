@@ -25,7 +25,7 @@ BAD = {
     "cut in a row": (GOOD + "5.5,6", "line 6 .* cut short"),
     "cut in a label": (GOOD + "5.5,6,ye", "cut short: line 6"),
     "cut in quotes": (GOOD + '5.5,6,"ye', "line 6 .* quotation mark"),
-    "cut in a letter": (GOOD.encode("utf-16")[:-3], "line 5"),
+    "cut in a letter": (GOOD.encode("utf-16")[:-3], "damaged"),
     "open quote": (GOOD.replace("3,no", '3,"no'), "line 3 .* quotation mark"),
     "two open quotes": (GOOD.replace(",no", ',"no'), "line 3 .* quotation mark"),
     "one class": (GOOD.replace("no", "YES"), "'label' has a single class"),

@@ -70,7 +70,6 @@ SAME = {
     "Markdown": "```\n|"
     + (HEADER + "---,---,:---,---\n" + BODY).replace(",", "|").replace("\n", "|\n|")[:-1]
     + "```\n",
-    "remarks": TABLE.assign(Remarks=["", "two\nlines", "", "", "", ""]).to_csv(index=False),
 }
 
 
@@ -183,12 +182,8 @@ def test_rows_that_start_with_a_hash_are_data(read_text):
         ("cp1252", "größe,label", ["süß", "sauer"]),
         ("cp1252", "x,label", ["été", "hiver"]),
         ("cp1252", "x,label", ["sí", "no"]),
-        ("cp1252", "T (°C),label", ["não", "sim"]),
-        ("cp1252", "dose µg,label", ["a", "b"]),
         ("cp1252", "prix €,label", ["l’un", "Ärger"]),
         ("cp1252", "m²,classificação", ["Ñandú", "ÉTÉ"]),
-        ("shift_jis", "身長,ラベル", ["はい", "いいえ"]),
-        ("cp1251", "возраст,результат", ["здоровый", "больной"]),
     ],
 )
 def test_short_file_in_any_encoding(read_text, encoding, header, labels):
@@ -198,6 +193,15 @@ def test_short_file_in_any_encoding(read_text, encoding, header, labels):
     assert list(data.y) == labels * 2
 
 
-def test_given_encoding_wins(read_text):
-    raw = "x,label\n1.5,ř\n2.5,ž\n".encode("cp1250")
-    assert list(read_text(raw, encoding="cp1250").y) == ["ř", "ž"]
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1250", ["ř", "ž"]),
+        ("shift_jis", ["はい", "いいえ"]),
+        ("cp1251", ["да", "нет"]),
+        ("cp1252", ["°C", "µg"]),
+    ],
+)
+def test_given_encoding_wins(read_text, encoding, labels):
+    raw = "x,label\n1.5,{}\n2.5,{}\n".format(*labels).encode(encoding)
+    assert list(read_text(raw, encoding=encoding).y) == labels

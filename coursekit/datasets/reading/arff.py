@@ -1,5 +1,6 @@
 """Weka's ARFF, and KEEL's .dat, which adds ranges, @inputs and @outputs to it."""
 
+import csv
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -15,9 +16,12 @@ _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)", re.DOTALL)
 # KEEL leaves names with spaces unquoted.
 _SPACED_ATTRIBUTE = re.compile(r"(.+?)\s*(\{.*|\b(?:real|integer|numeric)\b.*)", re.I | re.DOTALL)
 _TYPE = re.compile(r"\{|(?:real|integer|numeric|string|date|relational)\b", re.IGNORECASE)
-_CELL = re.compile(rf"\s*((?:{_QUOTED})\s*|[^,]*)(?:,|$)")
+_QUOTED_CELL = re.compile(rf"(?<![^\s,])({_QUOTED})")
+# Weka separates values by commas or spaces. KEEL allows spaces inside a value.
+_WEKA_GAP, _KEEL_GAP = re.compile(r"\s*,\s*|\s+"), re.compile(r"\s*,\s*")
 _ENTRY = re.compile(rf"\s*(\d{{1,18}})\s+((?:{_QUOTED})\s*|[^,]*)(?:,|$)")
 _COMMENT = re.compile(rf"({_QUOTED})|(?<!\S)%.*")
+_WEKA_COMMENT = re.compile(rf"({_QUOTED})|\s*%.*")
 _WEIGHT = re.compile(r",\s*\{\s*[\d.]+\s*\}$")
 
 
@@ -36,14 +40,21 @@ def read_arff(text: str, notes: list[str]) -> Table:
     notes.insert(0, f"The file is in {'KEEL' if keel else 'ARFF'} format.")
     names = distinct_names([name for name, _ in attributes], notes)
     kinds = dict(zip(names, (kind for _, kind in attributes), strict=True))
+    lists = {name: kind[1 : kind.rindex("}")] for name, kind in kinds.items() if kind[0] == "{"}
     categories = {
-        name: _cells(kind[1 : kind.rindex("}")]) for name, kind in kinds.items() if kind[0] == "{"
+        name: _cells(listed.strip(), _KEEL_GAP if "," in listed else _WEKA_GAP)
+        for name, listed in lists.items()
     }
+    # Where the header has a space or a % in an unquoted value, so may the rows.
+    bare = _QUOTED_CELL.sub("", ",".join(listed for listed in lists.values() if "," in listed))
+    gap = _KEEL_GAP if re.search(r"[^\s,] +[^\s,]", bare) else _WEKA_GAP
+    if "%" not in bare:
+        lines = ((n, _WEKA_COMMENT.sub(r"\1", line) if "%" in line else line) for n, line in lines)
     numeric = {name for name, kind in kinds.items() if re.match("real|int|num", kind, re.I)}
     # A sparse row leaves out zeros, and the zero of a nominal attribute is its first value.
-    zeros = [categories.get(name, ["0" if name in numeric else "?"])[0] for name in names]
+    zeros = [categories.get(name, ["0" if name in numeric else ""])[0] for name in names]
     limits.check_cells(len(names) * (text.count("\n{") or text.count("\n") - len(names)))
-    grid = build_grid(_rows(lines, zeros, notes))
+    grid = build_grid(_rows(lines, zeros, gap, notes))
     if len(grid.lines) == 0:
         raise ValueError("The file has no rows of data after @data.")
 
@@ -122,7 +133,9 @@ def _attribute(text: str, line: int) -> tuple[str, str]:
 
 def _named(text: str, names: list[str], role: str) -> list[str]:
     by_spelling = {fold(name): name for name in names} | {name: name for name in names}
-    listed = [cell if cell in by_spelling else fold(cell) for cell in _cells(text) if cell]
+    listed = [
+        cell if cell in by_spelling else fold(cell) for cell in _cells(text, _KEEL_GAP) if cell
+    ]
     if unknown := [cell for cell in listed if cell not in by_spelling]:
         raise ValueError(f"@{role}s lists {listing(unknown)}, but no attribute has that name.")
     return [by_spelling[cell] for cell in listed]
@@ -135,12 +148,17 @@ def _unquote(cell: str) -> str:
     return re.sub(r"\\(.)", lambda m: " " if m[1] in "nrt" else m[1], cell[1:-1]).strip()
 
 
-def _cells(text: str) -> list[str]:
-    cells = [_unquote(cell) for cell in _CELL.findall(text)]
-    return cells if text.endswith(",") or len(cells) == 1 else cells[:-1]
+def _cells(text: str, gap: re.Pattern[str]) -> list[str]:
+    """Split a dense row. ARFF has two quotation marks, and only a bare ? is a missing value."""
+    parts = _QUOTED_CELL.split(text) if "'" in text or '"' in text else [text]
+    parts[::2] = [re.sub(r"(?<![^,])\?(?![^,])", "", gap.sub(",", part)) for part in parts[::2]]
+    parts[1::2] = ['"' + _unquote(part).replace('"', '""') + '"' for part in parts[1::2]]
+    return next(csv.reader(["".join(parts)])) or [""]
 
 
-def _rows(lines: Iterator[tuple[int, str]], zeros: list[str], notes: list[str]) -> NumberedRows:
+def _rows(
+    lines: Iterator[tuple[int, str]], zeros: list[str], gap: re.Pattern[str], notes: list[str]
+) -> NumberedRows:
     weighted = []
     for number, line in lines:
         if line.endswith("}") and (weight := _WEIGHT.search(line)):
@@ -149,9 +167,7 @@ def _rows(lines: Iterator[tuple[int, str]], zeros: list[str], notes: list[str]) 
         if line.startswith("{"):
             yield number, _sparse_row(line, number, zeros)
             continue
-        row = _cells(line) if "'" in line or '"' in line else line.split(",")
-        if len(row) == 1:
-            row = [_unquote(cell) for cell in re.findall(rf"{_QUOTED}|\S+", line)]
+        row = _cells(line, gap)
         if len(row) == len(zeros) + 1 and not row[-1]:
             row.pop()
         if len(row) != len(zeros):
@@ -169,7 +185,7 @@ def _sparse_row(line: str, number: int, zeros: list[str]) -> list[str]:
     while entry := _ENTRY.match(entries, position):
         if int(entry[1]) >= len(row):
             break
-        row[int(entry[1])] = _unquote(entry[2])
+        row[int(entry[1])] = _cells(entry[2].strip(), _KEEL_GAP)[0]
         position = entry.end()
     if position < len(entries) or not line.endswith("}"):
         raise ValueError(

@@ -1,5 +1,6 @@
 """Turn a column of text into numbers or categories."""
 
+import re
 from collections import Counter
 from collections.abc import Collection
 
@@ -12,17 +13,21 @@ from coursekit.datasets.reading.spelling import MISSING, fold
 from coursekit.datasets.reading.table import Table, sample, spread
 from coursekit.datasets.reading.wording import count, listing, on_lines, quote
 
+_BOUND = re.compile(r"^(?:[<>＜＞]=?|[≤≥]|[小大低高][于於]) ?|(?<=\d)(?:\+|以[上下])$")
+
 
 def find_decimal_mark(table: Table) -> str | None:
     """The mark that the table as a whole uses, for columns that do not show their own."""
+    if any(column.dtype == float for column in table.columns):
+        return table.decimal_mark  # these numbers have been read already
     columns = [table.columns[index] for index in spread(len(table.columns), 50)]
-    cells = (str(cell) for column in columns for cell in sample(column, 200))
+    cells = (str(cell) for column in columns for cell in sample(column, 60))
     return spelling.decimal_mark(map(spelling.parse_number, cells)) or table.decimal_mark
 
 
 def distinct(column: Array) -> tuple[Array, list[str], Array]:
     """Each row's position among the distinct texts, those texts, and how often each occurs."""
-    codes, texts = pd.factorize(column.astype(object))
+    codes, texts = pd.factorize(column)
     return codes, [str(text) for text in texts], np.bincount(codes)
 
 
@@ -33,9 +38,12 @@ def holds_dates(column: Array) -> bool:
 
 def as_numbers(name: str, column: Array, table: Table, notes: list[str]) -> Array | None:
     """The column as floats with NaN where missing, or None if it is a column of words."""
-    values = column.copy() if column.dtype == float else _plain_numbers(column, table)
+    values = column.copy() if column.dtype == float else plain_numbers(column, table)
     if values is None:
         values = _written_numbers(name, column, table, notes)
+    if values is not None and name not in table.numeric and _are_codes(column, values):
+        notes.append(f"Column {quote(name)} has leading zeros, so it holds codes, not amounts.")
+        return None
     if values is not None and (infinite := np.isinf(values)).any():
         notes.append(
             f"Column {quote(name)} is infinite on {on_lines(table.lines[infinite])}, which "
@@ -45,30 +53,44 @@ def as_numbers(name: str, column: Array, table: Table, notes: list[str]) -> Arra
     return values
 
 
-def _plain_numbers(column: Array, table: Table) -> Array | None:
+def _are_codes(column: Array, values: Array) -> bool:
+    if column.dtype == float or (np.floor(values) < values).any():
+        return False
+    return re.search(r"\n0\d+\n", "\n" + "\n".join(column.tolist()) + "\n") is not None
+
+
+def plain_numbers(column: Array, table: Table) -> Array | None:
     """The fast way, for numbers as Python writes them."""
-    # Python would take 1_2 for 12, and beside decimal commas 1.234 may be a thousand and more.
-    for risky in "_." if table.decimal_mark == "," else "_":
-        if (np.strings.find(column, risky) >= 0).any():
-            return None
+    texts = column.tolist()
+    joined = "".join(texts)
+    # Python would take 1_2 for 12, and unless points are decimal, 1.234 may be above a thousand.
+    if "_" in joined or (table.decimal_mark != "." and "." in joined):
+        return None
     if table.decimal_mark == ",":
-        column = np.strings.replace(column, ",", ".")
+        texts = [text.replace(",", ".") for text in texts]
+    if "?" in joined or "NA" in joined:
+        texts = ["" if text in ("?", "NA") else text for text in texts]
     try:
-        return column.astype(float)
-    except ValueError:
-        pass
-    present = (column != "") & (column != "?") & (column != "NA")
-    values = np.full(len(column), np.nan)
-    try:
-        values[present] = column[present].astype(float)
+        return np.array([float(text or "nan") for text in texts])
     except ValueError:
         return None
-    return values
 
 
 def _written_numbers(name: str, column: Array, table: Table, notes: list[str]) -> Array | None:
     codes, texts, counts = distinct(column)
     numbers = [spelling.parse_number(text) for text in texts]
+    bounds = []
+    # Among a few values, "<5" and "3+" name groups; beside "12-", "12+" is a grade.
+    grades = [text for text in texts if spelling.GRADE.fullmatch(text)]
+    measured = [number.value(None) for number in numbers if number]
+    if len(grades) > 1 or (grades and grades[0][-1] not in "+＋"):
+        if name not in table.numeric:
+            return None
+    elif len(measured) > 10 or not all(value.is_integer() for value in measured):
+        for index, text in enumerate(texts):
+            if not numbers[index] and (bound := spelling.parse_number(_BOUND.sub("", text))):
+                numbers[index] = bound
+                bounds.append(text)
     units: Counter[str] = Counter()
     for number, times in zip(numbers, counts.tolist(), strict=True):
         if number:
@@ -83,27 +105,28 @@ def _written_numbers(name: str, column: Array, table: Table, notes: list[str]) -
         return None
 
     mark = spelling.decimal_mark(numbers) or table.decimal_mark
-    if mark is None and table.semicolons and all("," in texts[i] for i in np.flatnonzero(readable)):
-        mark = ","  # Semicolons are used where the comma is taken.
-    values = np.full(len(texts), np.nan)
-    doubtful = None
-    for index, number in enumerate(numbers):
-        if number:
-            values[index] = number.value(mark)
-            if number.ambiguous and doubtful is None:
-                doubtful = index if "," in texts[index] or mark == "," else None
-    if doubtful is not None:
-        text = texts[doubtful]
+    doubtful = [index for index, number in enumerate(numbers) if number and number.ambiguous]
+    if doubtful and mark is None:
+        mark = _likely_mark([texts[index] for index in np.flatnonzero(readable)], table)
         if mark is None:
             raise ValueError(
-                f"On line {table.lines[(codes == doubtful).argmax()]}, {quote(text)} in column "
-                f"{quote(name)} may have a decimal comma or a thousands separator. Save the file "
-                "with decimal points and without thousands separators."
+                f"On line {table.lines[(codes == doubtful[0]).argmax()]}, "
+                f"{quote(texts[doubtful[0]])} in column {quote(name)} may have a decimal comma or "
+                "a thousands separator. Save the file without thousands separators and with "
+                "decimal points, or leave the column out with drop=."
             )
-        if spelling.decimal_mark(numbers) is None:
-            notes.append(
-                f"In column {quote(name)}, {quote(text)} was read as {values[doubtful]:.10g}."
-            )
+    values = np.array([number.value(mark) if number else np.nan for number in numbers])
+    odd = [i for i, text in enumerate(texts) if readable[i] and re.search(r"[-)]$|\d[ '’]\d", text)]
+    odd += [i for i in doubtful if "," in texts[i] or mark == "," or table.decimal_mark is None]
+    if odd:
+        notes.append(
+            f"In column {quote(name)}, {quote(texts[odd[0]])} was read as {values[odd[0]]:.10g}, "
+            "and others like it in the same way."
+        )
+    if bounds:
+        notes.append(f"In column {quote(name)}, the limit itself stands for {listing(bounds, 3)}.")
+    if gaps := [text for i, text in enumerate(texts) if text and not (readable[i] or stray[i])]:
+        notes.append(f"In column {quote(name)}, a gap is written as {listing(gaps, 4)}.")
     if unit:
         notes.append(f"The numbers in column {quote(name)} were read without their {quote(unit)}.")
     if stray.any():
@@ -113,6 +136,15 @@ def _written_numbers(name: str, column: Array, table: Table, notes: list[str]) -
             f"{on_lines(table.lines[stray[codes]])}."
         )
     return values[codes]
+
+
+def _likely_mark(texts: list[str], table: Table) -> str | None:
+    """The decimal mark of a column such as 500, 2.117, where no cell of the file proves it."""
+    if any("," in text for text in texts):
+        # Semicolons are used where the comma is taken.
+        return "," if table.separator == ";" and all("," in text for text in texts) else None
+    whole = [int(text) for text in texts if text.isdecimal()]
+    return "," if whole and np.median(whole) >= 100 and max(whole) < 1000 else "."
 
 
 def _mostly_numbers(numbers: Array, strays: Array) -> bool:
@@ -130,7 +162,7 @@ def missing_words(texts: Collection[str], declared: Collection[str] = ()) -> fro
     others = [text for text in texts if text not in MISSING]
     # Beside EU and AS, NA is North America.
     codes = others and all(len(text) == 2 and text.isalpha() and text.isupper() for text in others)
-    return MISSING - ({*declared, *(["NA"] if codes else [])} - {"", "?"})
+    return MISSING - ({*declared, *(["NA"] if codes else [])} - {""})
 
 
 def merge_spellings(
@@ -174,6 +206,8 @@ def as_categories(name: str, column: Array, table: Table, notes: list[str]) -> p
     missing = missing_words(texts, declared)
     if "NA" in texts and "NA" not in missing:
         notes.append(f"In column {quote(name)}, 'NA' was kept as a value, not taken as missing.")
+    if gaps := [text for text in texts if text in missing and text not in ("", "?", "NA")]:
+        notes.append(f"In column {quote(name)}, a gap is written as {listing(gaps, 4)}.")
     keys = word_keys(texts, declared)
     keys = [(text,) if text in missing else key for text, key in zip(texts, keys, strict=True)]
     merged = merge_spellings(name, texts, keys, counts, notes)

@@ -1,112 +1,91 @@
 """CSV, TSV and tables separated by spaces."""
 
 import csv
+import io
 import re
-from collections import Counter
-from itertools import islice
+from contextlib import suppress
+from itertools import chain, islice
+from operator import methodcaller
 from statistics import mode
 
-from coursekit.datasets.reading import limits
+import clevercsv
+
+from coursekit.datasets.reading import bulk, limits
 from coursekit.datasets.reading.decoding import lines_of
 from coursekit.datasets.reading.layout import find_table
-from coursekit.datasets.reading.spelling import parse_number
 from coursekit.datasets.reading.table import NumberedRows, Table, build_grid
 
-# In order of preference when two fit equally well.
-_SEPARATORS = {
-    "\t": "tabs",
-    ";": "semicolons",
-    ",": "commas",
-    "|": "vertical bars",
-    "，": "full-width commas",
-    " ": "spaces",
-}
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "vertical bars"}
+_SEPARATORS |= {"，": "full-width commas", " ": "spaces"}
 _HINT = re.compile(r'"?sep=(.)"?[,;\t ]*(?=\n)', re.IGNORECASE)
 _WORD = re.compile(r""""((?:[^"]|"")*)"(?!\S)|'([^']*)'(?!\S)|(\S+)""")
-_OTHER_SEPARATOR = re.compile(r"[;\t|，]|,(?! [^\W\d])|\d +[-\d]")
 # A whole row in quotation marks, or followed by empty cells that use the other separator.
 _ONE_CELL = re.compile(
-    r'(?:"(?P<quoted>(?=.*[,;\t])(?:[^"]|"")++)"[,;]*+'
-    r"|(?P<bare>(?=[^;]*,)[^;]++(?=;)|(?=[^,]*;)[^,]++(?=,))(?:;++|,++))(?P<end>\n?)"
+    r'^(?:"((?=.*[,;\t])(?:[^"\n]|"")++)"[,;]*+'
+    r"|((?=[^;\n]*,)[^;\n]++(?=;)|(?=[^,\n]*;)[^,\n]++(?=,))(?:;++|,++))$",
+    re.MULTILINE,
 )
 _MARKUP = re.compile(r"""\s*(?:<[?!]|<(?:html|table)\b|\[\s*[\[{]|\{\s*["\\])""", re.IGNORECASE)
 
 
-def read_delimited(text: str, target: str | int | None, notes: list[str]) -> Table:
+def read_delimited(
+    text: str, target: str | int | None, header: list[int] | None, notes: list[str]
+) -> Table:
     if _MARKUP.match(text):
         raise ValueError("This looks like JSON, HTML or XML. Save the table as CSV.")
+    head = _head(text)
+    if sum(bool(_ONE_CELL.match(line)) for line in head) > 0.9 * len(head):
+        notes.append("Each line had been saved as one cell of a spreadsheet, and was split again.")
+        text = _ONE_CELL.sub(lambda cell: cell[2] or cell[1].replace('""', '"'), text)
     if hint := _HINT.match(text):
-        separator, text = hint[1], text[hint.end() :]
+        separator, quote, text = hint[1], '"', text[hint.end() :]
     else:
-        text = _without_outer_table(text, notes)
-        separator = _find_separator(text)
+        dialect = clevercsv.Sniffer().sniff("\n".join(_head(text)), delimiters=list(_SEPARATORS))
+        if dialect is None or not dialect.delimiter:
+            raise ValueError(
+                "No table was found: most lines hold a single cell, or the separator is unclear. "
+                "Separate cells by commas, semicolons, tabs or spaces, or name the separator in a "
+                "first line such as sep=;."
+            )
+        separator, quote = dialect.delimiter, "'" if dialect.quotechar == "'" else '"'
+    # Tabs are often written with no quoting at all, or repeated to line the columns up.
+    if separator == "\t":
+        tabs, gaps = ({len(re.findall(gap, line)) for line in head} for gap in ("\t", "\t+"))
+        if len(tabs) > 1 == len(gaps):
+            notes.append("Several tabs in a row were read as one.")
+            text = re.sub("\t+", "\t", text)
+        elif len(tabs) == 1 and any(line.count(quote) % 2 for line in head):
+            quote = "\0"
     name = _SEPARATORS.get(separator, repr(separator))
     notes.insert(0, f"The file is a table whose cells are separated by {name}.")
-    if separator != " ":
-        limits.check_cells(text.count(separator))
-    try:
-        grid = build_grid(_rows(text, separator, strict=True))
-    except csv.Error:
-        grid = build_grid(_rows(text, separator, strict=False))
-    table = find_table(grid, target, notes)
-    if separator == ",":
-        table.decimal_mark = "."
-    table.semicolons = separator == ";"
-    return table
+
+    def table(rows: NumberedRows, notes: list[str]) -> Table:
+        found = find_table(build_grid(rows), target, header, notes)
+        found.separator, found.decimal_mark = separator, "." if separator == "," else None
+        return found
+
+    if separator == " ":
+        return table(_aligned_rows(text), notes)
+    limits.check_cells(text.count(separator))
+    start, stop = text.find("\n", bulk.END_LETTERS) + 1, text.rfind("\n", 0, -bulk.END_LETTERS) + 1
+    skipped = text.count("\n", start, stop) if start else 0
+    if skipped > bulk.MIN_LINES and quote == '"' and separator.isascii():
+        first, remarks = text.count("\n", 0, start) + 1, list[str]()
+        with suppress(ValueError):  # reading row by row will name the line at fault
+            tail = (
+                (first + skipped + n - 1, row) for n, row in _rows(text[stop:], separator, quote)
+            )
+            ends = table(chain(_rows(text[:start], separator, quote), tail), remarks)
+            if whole := bulk.with_middle(ends, text[start:stop], first):
+                notes += remarks
+                return whole
+    return table(_rows(text, separator, quote), notes)
 
 
-def _without_outer_table(text: str, notes: list[str]) -> str:
-    """Undo a spreadsheet that expected another separator, and saved each line as one cell."""
-    head = [line for line in islice(lines_of(text[:1_000_000]), 200) if line.strip()]
-    wrapped = [match for line in head if (match := _ONE_CELL.fullmatch(line))]
-    if len(wrapped) <= 0.9 * len(head):
-        return text
-    notes.append("Each line had been saved as one cell of a spreadsheet, and was split again.")
-
-    def content(line: str) -> str:
-        match = _ONE_CELL.fullmatch(line)
-        if match is None:
-            return line
-        inside = match["quoted"].replace('""', '"') if match["quoted"] else match["bare"]
-        return inside + match["end"]
-
-    return "".join(map(content, lines_of(text)))
-
-
-def _find_separator(text: str) -> str:
-    head = [line[:200_000] for line in islice(lines_of(text[:1_000_000]), 200) if line.strip()]
-    head = [line for line in head if not line.startswith("#")] or head
-    scores = {separator: _fit(head, separator) for separator in _SEPARATORS}
-    best = max(scores, key=scores.__getitem__)
-    if scores[best] == 0:
-        raise ValueError(
-            "No table was found: most lines hold a single cell. A table needs a label and at "
-            "least one feature, separated by commas, semicolons, tabs or spaces."
-        )
-    return best
-
-
-def _fit(head: list[str], separator: str) -> float:
-    """High if rows have equally many cells and no other separator is left inside the cells."""
-    rows: list[list[str]] = []
-    try:
-        if separator == " ":
-            rows += map(_words, head)
-        elif separator == "\t" and _has_even_tabs("".join(head)):
-            rows += (line.split("\t") for line in head)
-        else:
-            rows += csv.reader(head, delimiter=separator, skipinitialspace=True)
-    except csv.Error:
-        pass  # The rows before an overlong cell are evidence enough.
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths or widths.total() < len(rows) / 4:
-        return 0.0
-    width, regular = widths.most_common(1)[0]
-    cells = [cell.strip() for row in rows if len(row) == width for cell in row[:20]]
-    clean = sum(not _OTHER_SEPARATOR.search(cell) or bool(parse_number(cell)) for cell in cells)
-    # Titles and sentences are full of spaces, so spaces must win by a margin.
-    margin = 0.8 if separator == " " and not any("\t" in line for line in head) else 0
-    return 3 * regular / len(rows) + 2 * clean / len(cells) - margin
+def _head(text: str) -> list[str]:
+    """The first lines, without the comments and padding that say nothing of the separator."""
+    lines = (line.strip(" \n") for line in lines_of(text[:100_000]) if line[0] != "#")
+    return [re.sub(" +", " ", line) for line in islice(filter(None, lines), 60)]
 
 
 def _words(line: str) -> list[str]:
@@ -116,8 +95,7 @@ def _words(line: str) -> list[str]:
 
 
 def _aligned_rows(text: str) -> NumberedRows:
-    head = islice(filter(None, map(_words, lines_of(text[:1_000_000]))), 200)
-    width = mode([*map(len, head), 0])
+    width = mode([*(len(_words(line)) for line in _head(text)), 0])
     for number, line in enumerate(lines_of(text), start=1):
         row = _words(line)
         # Where wider gaps separate the columns, a single space can be part of a name.
@@ -126,38 +104,31 @@ def _aligned_rows(text: str) -> NumberedRows:
         yield number, row
 
 
-def _has_even_tabs(text: str) -> bool:
-    """Many programs write tabs with no quoting at all, so a quotation mark is only text."""
-    tabs = {line.count("\t") for line in lines_of(text) if line.strip()}
-    return len(tabs) == 1 and text.endswith("\n")
+def _rows(text: str, separator: str, quote: str) -> NumberedRows:
+    """Rows with their first line."""
+    if quote not in text:
+        return enumerate(
+            map(methodcaller("split", separator), text.removesuffix("\n").split("\n")), start=1
+        )
+    return _quoted_rows(text, separator, quote)
 
 
-def _rows(text: str, separator: str, strict: bool) -> NumberedRows:
-    """Rows with their first line. Loose quoting is forgiven only where it stays on one line."""
-    if separator == " ":
-        yield from _aligned_rows(text)
-        return
-    if separator == "\t" and not strict and _has_even_tabs(text):
-        yield from enumerate((line.split("\t") for line in lines_of(text)), start=1)
-        return
-    lines: list[str] = [] if strict else list(lines_of(text))
-    options = {"delimiter": separator, "skipinitialspace": True}
-    reader = csv.reader(lines or lines_of(text), strict=strict, **options)  # type: ignore[arg-type]
+def _quoted_rows(text: str, separator: str, quote: str) -> NumberedRows:
+    if quote + " " in text:  # the parser allows spaces before a quoted cell, but not after it
+        gap = re.escape(separator)
+        cell = rf"(?:^|(?<={gap})) *({quote}(?:[^{quote}]|{quote}{quote})*+{quote}) *(?={gap}|$)"
+        text = re.sub(cell, r"\1", text, flags=re.MULTILINE)
+    reader = csv.reader(
+        io.StringIO(text), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
+    )
     line = 1
     try:
         for row in reader:
-            if not strict:
-                record = lines[line - 1 : reader.line_num]
-                if len(record) > 1 or (line == len(lines) and record[0].count('"') % 2):
-                    tight = [re.sub(r'" +(?=[,;\t|\n])', '"', part) for part in record]
-                    list(csv.reader(tight, strict=True, **options))  # type: ignore[arg-type]
             yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
-        if strict:
-            raise
         cause = "a cell that is too long or " if "limit" in str(error) else ""
         raise ValueError(
-            f"On line {line} there is {cause}a quotation mark that is never closed. "
-            "Close or remove it, and check that the file is not cut short."
+            f"On line {line} there is {cause}a quotation mark that is not closed at the end of "
+            "its cell. Close or remove it, and check that the file is not cut short."
         ) from None

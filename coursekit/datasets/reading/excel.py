@@ -12,9 +12,8 @@ from typing import Any
 import numpy as np
 
 from coursekit.datasets.reading import limits
-from coursekit.datasets.reading.layout import find_table
 from coursekit.datasets.reading.spelling import fold
-from coursekit.datasets.reading.table import Grid, Table, build_grid
+from coursekit.datasets.reading.table import Grid, build_grid
 from coursekit.datasets.reading.wording import listing, quote
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -37,7 +36,7 @@ def is_workbook(raw: bytes) -> bool:
     return raw.startswith((_ZIP, _OLE))
 
 
-def read_workbook(raw: bytes, target: str | int | None, notes: list[str]) -> Table:
+def read_workbook(raw: bytes, target: str | int | None, notes: list[str]) -> Grid:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl warns of styles that it does not keep
@@ -65,9 +64,7 @@ def read_workbook(raw: bytes, target: str | int | None, notes: list[str]) -> Tab
     if tall:
         notes.append("Where cells are merged down a column, each row was given their value.")
     sheet.grid.widths[:] = cells.shape[1]
-    table = find_table(sheet.grid, target, notes)
-    table.decimal_mark = "."
-    return table
+    return sheet.grid
 
 
 def _choose(sheets: list[Sheet], target: str | int | None, notes: list[str]) -> Sheet:
@@ -99,7 +96,8 @@ def _text(value: object) -> str:
         return str(int(value))
     if isinstance(value, float) and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", str(value)):
         return f"{value}0"  # so that it cannot be taken for text with a thousands point
-    return "" if value is None else unicodedata.normalize("NFC", str(value))
+    text = "" if value is None else unicodedata.normalize("NFC", str(value))
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _grid(rows: Iterator[Any]) -> Grid:
@@ -115,28 +113,30 @@ def _grid(rows: Iterator[Any]) -> Grid:
     # ...until the last row that holds anything is known.
     height = int(packed.lines.max(initial=0))
     limits.check_cells(height * packed.cells.shape[1])
-    cells = np.zeros((height, packed.cells.shape[1]), dtype=packed.cells.dtype)
-    for line, row in zip(packed.lines, packed.cells, strict=True):
-        cells[line - 1] = row
+    cells = np.full((height, packed.cells.shape[1]), "", dtype=object)
+    cells[packed.lines - 1] = packed.cells
     return Grid(cells, np.zeros(height, dtype=int), np.arange(1, height + 1))
 
 
 def _new_sheets(raw: bytes) -> Iterator[Sheet]:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
     from openpyxl.utils import range_boundaries
+    from openpyxl.utils.escape import unescape
 
     with zipfile.ZipFile(io.BytesIO(raw)) as archive:
         limits.check_bytes(sum(member.file_size for member in archive.infolist()))
-        book = openpyxl.load_workbook(io.BytesIO(raw), read_only=True, data_only=True)
-        for sheet in book.worksheets:
+        reader = ExcelReader(io.BytesIO(raw), read_only=True, data_only=True)
+        reader.read()
+        paths = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+        for sheet in reader.wb.worksheets:
             sheet.reset_dimensions()
             # The streaming reader reports neither merged cells nor formulas without results.
-            xml = archive.read(sheet._worksheet_path)
+            xml = archive.read(paths[sheet.title])
             areas = [range_boundaries(area.decode()) for area in _MERGED.findall(xml)]
             formula = _UNCALCULATED.search(xml)
             yield Sheet(
                 sheet.title,
-                _grid(sheet.iter_rows(values_only=True)),
+                _grid([unescape(v) if isinstance(v, str) else v for v in r] for r in sheet.values),
                 sheet.sheet_state != "visible",
                 [(top - 1, bottom, left - 1, right) for left, top, right, bottom in areas],
                 formula[1].decode() if formula else None,

@@ -3,20 +3,20 @@
 import math
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 
 from coursekit._types import Array
 from coursekit.datasets.reading.names import is_label_name
 from coursekit.datasets.reading.profile import HEAD, Profile, is_value
-from coursekit.datasets.reading.spelling import (
-    MISSING,
-    fold,
-)
+from coursekit.datasets.reading.spelling import MISSING, fold
 from coursekit.datasets.reading.table import Grid, Table, distinct_names
 from coursekit.datasets.reading.wording import count, on_lines, quote
 
 _NO_ROWS = "The file has no rows of data: it holds at most a header."
+_HOW = "header=LINE, or header=False if there is none (--header on the command line)"
+SUBTOTALS = {"Subtotal", "subtotal", "SUBTOTAL", "Sous-total", "sous-total", "小计", "小計"}
 _RULE = re.compile(r"(?=.*[-=_*~]{3})[-=_+:*~ ]+|```\w*")
 _TOTAL = re.compile(
     r"(?:(?:grand |sub-?)?totals?|sum|mean|average|count|summe|gesamt|totale|totaal|moyenne"
@@ -28,9 +28,14 @@ def _text(row: list[str]) -> str:
     return quote(" ".join(filter(None, row)))
 
 
-def find_table(grid: Grid, target: str | int | None, notes: list[str]) -> Table:
-    """Separate the data from whatever surrounds it, and note each line that is set aside."""
-    filled = grid.cells != ""
+def find_table(
+    grid: Grid, target: str | int | None, given: list[int] | None, notes: list[str]
+) -> Table:
+    """Separate the data from whatever surrounds it, and note each line that is set aside.
+
+    `given` holds the header's lines, if the user named them; 0 stands for the first row.
+    """
+    filled: Array = grid.cells.astype(bool)
     counts = filled.sum(axis=1)
     rows = np.flatnonzero(counts)
     if len(rows) < 2:
@@ -40,18 +45,24 @@ def find_table(grid: Grid, target: str | int | None, notes: list[str]) -> Table:
     rows, remarks = _split_remarks(grid, rows, width, counts)
     if len(rows) < 2:
         raise ValueError(_NO_ROWS)
-    used = int(filled[rows[len(rows) // 2 :]].any(axis=0)[:width].sum())
+    used = int(filled[rows[len(rows) // 2 :], :width].any(axis=0).sum())
 
-    header, start = _find_header(grid, rows, profile, used, target)
-    above = [row for row in rows[:start] if row != header]
-    if header is None:
-        # numpy.savetxt writes the header as a comment.
-        comments = [row for row in remarks if row < rows[start] and grid.widths[row] == width + 1]
-        if comments and grid.cells[comments[-1], 0] == "#":
-            header = comments[-1]
-            remarks.remove(header)
-            grid.cells[header] = [*grid.cells[header, 1:].tolist(), ""]
-            grid.widths[header] = width
+    if given is None:
+        headers, start = _find_header(grid, rows, profile, used, target)
+    else:
+        wanted = [line or grid.lines[rows[0]] for line in given]
+        headers = np.flatnonzero(np.isin(grid.lines, wanted) & (counts > 0)).tolist()
+        if len(headers) < len(wanted):
+            raise ValueError(f"No row of names starts on {on_lines(wanted)}. Give {_HOW}.")
+        start = int(np.searchsorted(rows, max(headers, default=-1), side="right"))
+    # numpy.savetxt writes the header as a comment.
+    before = [row for row in remarks if row < rows[min(start, len(rows) - 1)]]
+    for row in headers or (before[-1:] if given is None else []):
+        if grid.cells[row, 0] == "#" and grid.widths[row] == width + 1:
+            headers, grid.widths[row] = [row], width
+            grid.cells[row] = [*grid.cells[row, 1:].tolist(), ""]
+    remarks = [row for row in remarks if row not in headers]
+    above = [row for row in rows[:start] if row not in headers]
     if above:
         notes.append(
             f"The text above the data on {on_lines(grid.lines[above])} was skipped as a title or "
@@ -60,31 +71,32 @@ def find_table(grid: Grid, target: str | int | None, notes: list[str]) -> Table:
     if remarks:
         notes.append(f"Comments or rules on {on_lines(grid.lines[remarks])} were skipped.")
     body = _without_footer(grid, rows[start:], profile, used, notes)
-    subtotals = np.zeros(len(grid.cells), dtype=bool)
-    for word in ("Subtotal", "subtotal", "SUBTOTAL", "小计", "小計"):
-        subtotals |= grid.cells[:, 0] == word
-    if subtotals[body].any():
-        notes.append(f"Skipped the subtotals on {on_lines(grid.lines[body[subtotals[body]]])}.")
-        body = body[~subtotals[body]]
-    if header is not None:
-        body = _without_repeated_header(grid, body, header, notes)
+    # Subtotals, and the header again where files were joined or pages printed.
+    again = [grid.cells[row].tolist() for row in headers if not all(map(is_value, grid.cells[row]))]
+    starts = SUBTOTALS | {row[0] for row in again}
+    suspects = body[[cell in starts for cell in grid.cells[body, 0].tolist()]]
+    if subtotals := [row for row in suspects if grid.cells[row, 0] in SUBTOTALS]:
+        notes.append(f"Skipped the subtotals on {on_lines(grid.lines[subtotals])}.")
+    repeats = [row for row in suspects if grid.cells[row].tolist() in again]
+    if repeats := [row for row in repeats if not profile.is_data(grid.cells[row].tolist(), None)]:
+        notes.append(f"The header is repeated on {on_lines(grid.lines[repeats])} and was skipped.")
+    body = body[~np.isin(body, subtotals + repeats)]
     if len(body) == 0:
         raise ValueError(_NO_ROWS)
     if len(empty := np.flatnonzero(counts[body[0] : body[-1]] == 0) + body[0]):
         notes.append(f"Skipped {count(len(empty), 'empty row')}, on {on_lines(grid.lines[empty])}.")
 
-    names = [] if header is None else _header_names(grid, header, above, filled[body], width)
+    names = _header_names(grid, headers, filled[body], width, notes) if headers else []
     _check_widths(grid, body, filled, names, width)
-    return _table(grid, body, filled, header, names, notes)
+    return _table(grid, body, filled, headers, names, notes)
 
 
 def _split_remarks(grid: Grid, rows: Array, width: int, counts: Array) -> tuple[Array, list[int]]:
     """Set aside comments and ruled lines. A full row that starts with # is data or a header."""
     remarks = []
     first = grid.cells[:, 0]
-    marked = np.zeros(len(first), dtype=bool)
-    for mark in ("#", "%", "//", "--", "==", "__", "**", "+-", "```"):
-        marked |= np.strings.startswith(first, mark)
+    marks = ("#", "%", "//", "--", "==", "__", "**", "+-", "```")
+    marked = np.array([cell.startswith(marks) for cell in first.tolist()])
     marked[rows[:HEAD]] = True
     for row in rows[marked[rows]]:
         cells = list(filter(None, grid.cells[row].tolist()))
@@ -99,8 +111,8 @@ def _split_remarks(grid: Grid, rows: Array, width: int, counts: Array) -> tuple[
 
 def _find_header(
     grid: Grid, rows: Array, profile: Profile, used: int, target: str | int | None
-) -> tuple[int | None, int]:
-    """The header's row in the grid, if any, and the position in `rows` where the data start."""
+) -> tuple[list[int], int]:
+    """The header's rows in the grid, if any, and the position in `rows` where the data start."""
     head = [grid.cells[row].tolist() for row in rows[:HEAD]]
     best, best_rank, first_data = None, (0, False), None
     for position, row in enumerate(head):
@@ -126,13 +138,24 @@ def _find_header(
             ):
                 best, best_rank = position, rank
     if best is None:
-        return None, first_data or 0
+        if first_data is not None and profile.may_be_header(head[first_data]):
+            raise ValueError(
+                f"It is not clear whether line {grid.lines[rows[first_data]]} holds the names of "
+                f"the columns or data. Give {_HOW}."
+            )
+        return [], first_data or 0
     start = best + 1
     for row in head[start : start + 2]:
         if not profile.is_heading(row):
             break
         start += 1
-    return int(rows[best]), start
+    # Names that are blank or repeated are completed by the rows of headings next to them.
+    names = list(filter(None, head[best]))
+    block = [best]
+    if len(set(names)) < used - (not head[best][0]) or len(set(names)) < len(names):
+        block = [p for p in range(max(0, best - 1), start) if sum(map(bool, head[p])) > 1]
+        block = [p for p in block if abs(rows[p] - rows[best]) == abs(p - best)] or [best]
+    return rows[block].tolist(), start
 
 
 def _without_footer(
@@ -144,10 +167,18 @@ def _without_footer(
         written = list(filter(None, row))
         word = fold(written[0])
         seen = profile.words.get(row.index(written[0]), Counter())
-        total = (_TOTAL.fullmatch(word) and seen[word] <= 1) or _adds_up(grid, body[:end], profile)
+        evidence = profile.weigh(row)
+        # "average" can be a value: a full row that has a class like the others is data.
+        usual = evidence.known_words or (
+            seen and row[used - 1] in grid.cells[body[: end - 1], used - 1]
+        )
+        called = _TOTAL.fullmatch(word) and seen[word] <= 1
+        if called and len(written) >= used and usual and not evidence.not_numbers:
+            notes.append(f"Line {grid.lines[body[end - 1]]} was kept. If it is a total, remove it.")
+            called = False
+        total = called or _adds_up(grid, body[:end], profile)
         apart = body[end - 1] - body[max(0, end - 6)] > min(5, end - 1)
         prose = (apart or " " in word or ":" in word) and not is_value(written[0])
-        evidence = profile.weigh(row)
         short = len(written) <= max(1, used / 2) or grid.widths[body[end - 1]] < used
         if not (total or (prose and short and evidence.unlike and seen[word] <= 1)):
             break
@@ -167,7 +198,7 @@ def _adds_up(grid: Grid, body: Array, profile: Profile) -> bool:
     for column in [column for column in profile.numeric if last[column]][:3]:
         try:
             total = float(last[column])
-            values = np.array([grid.cells[row, column] or 0 for row in body[:-1][:10_000]], float)
+            values = np.array([cell or 0 for cell in grid.cells[body[:-1][:10_000], column]], float)
         except ValueError:
             continue
         if not np.isfinite(values).all() or not math.isclose(total, values.sum(), rel_tol=1e-6):
@@ -176,25 +207,16 @@ def _adds_up(grid: Grid, body: Array, profile: Profile) -> bool:
     return sums >= 2
 
 
-def _without_repeated_header(grid: Grid, body: Array, header: int, notes: list[str]) -> Array:
-    names = grid.cells[header].tolist()
-    column = max(range(len(names)), key=lambda index: len(names[index]))
-    suspects = body[(grid.cells[:, column] == names[column])[body]]
-    repeats = [row for row in suspects if grid.cells[row].tolist() == names]
-    if not repeats or is_value(names[column]):
-        return body
-    notes.append(f"The header is repeated on {on_lines(grid.lines[repeats])} and was skipped.")
-    return body[~np.isin(body, repeats)]
-
-
 def _header_names(
-    grid: Grid, header: int, above: list[int], filled: Array, width: int
+    grid: Grid, headers: list[int], filled: Array, width: int, notes: list[str]
 ) -> list[str]:
-    names = grid.cells[header, : grid.widths[header]].tolist()
-    for row in (header - 1, header + 1):
-        if row in above and (grid.cells[row] != "").sum() > 1:
-            other = grid.cells[row].tolist()
-            names = [name or other[column] for column, name in enumerate(names)]
+    header = headers[-1]
+    levels = grid.cells[headers, : grid.widths[headers].max()]
+    for upper, lower in pairwise(levels):  # a group's heading is written over its first column
+        for column in range(1, len(upper)):
+            if lower[column] and lower[column - 1] and not upper[column]:
+                upper[column] = upper[column - 1]
+    names = [" ".join(dict.fromkeys(filter(None, parts))) for parts in levels.T]
     # R's write.table gives the column of row names no heading.
     if len(names) == width - 1 and filled[:, width - 1].any():
         first, last = (grid.cells[header + 1 :][:1000, c].tolist() for c in (0, width - 1))
@@ -206,7 +228,10 @@ def _header_names(
                 f"the rows have {width} cells. Give every column a name."
             )
         names.insert(0, "")
-    names[0] = re.sub(r"^(?:# |[?]+(?=.)|ï»¿)", "", names[0])
+    # A comment sign or a damaged byte-order mark; but in "# of kids", # means "number".
+    if mark := re.match(r"# (?!of |de |d['’])|[?]+(?=.)|ï»¿", names[0]):
+        notes.append(f"The first column's name was read without its {quote(mark[0].strip())}.")
+        names[0] = names[0][mark.end() :]
     return [" ".join(name.split()) for name in names]
 
 
@@ -236,25 +261,22 @@ def _check_widths(grid: Grid, body: Array, filled: Array, names: list[str], widt
 
 
 def _table(
-    grid: Grid, body: Array, filled: Array, header: int | None, names: list[str], notes: list[str]
+    grid: Grid, body: Array, filled: Array, headers: list[int], names: list[str], notes: list[str]
 ) -> Table:
     occupied = np.any(filled[body], axis=0)
     names = names + [""] * (len(occupied) - len(names))
     kept = [column for column, name in enumerate(names) if name or occupied[column]]
     numbered = [names[column] or f"column {number}" for number, column in enumerate(kept)]
     unnamed = {name for name, column in zip(numbered, kept, strict=True) if not names[column]}
-    if header is None:
+    if not headers:
         notes.append("There is no header, so the columns are numbered from 'column 0'.")
     else:
-        notes.append(f"The column names are on line {grid.lines[header]}.")
-    if body[-1] - body[0] + 1 == len(body):
-        cells = grid.cells[body[0] : body[-1] + 1]
-    else:
-        cells = grid.cells[np.isin(np.arange(len(grid.cells)), body)]
+        notes.append(f"The column names are on {on_lines(grid.lines[headers])}.")
+    rows = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body
     return Table(
         distinct_names(numbered, notes),
-        [cells[:, column] for column in kept],
+        [grid.cells[rows, column] for column in kept],
         grid.lines[body],
-        has_header=header is not None,
+        has_header=bool(headers),
         unnamed=unnamed,
     )

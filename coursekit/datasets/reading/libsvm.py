@@ -9,7 +9,7 @@ import numpy as np
 
 from coursekit.datasets.reading import limits
 from coursekit.datasets.reading.decoding import lines_of
-from coursekit.datasets.reading.table import TEXT, Table
+from coursekit.datasets.reading.table import Table
 from coursekit.datasets.reading.wording import count, quote
 
 LABEL = "label"
@@ -62,7 +62,7 @@ def read_libsvm(text: str, notes: list[str]) -> Table:
         notes.append("The query numbers (qid) were ignored.")
     return Table(
         [LABEL, *names],
-        [np.array(labels, dtype=TEXT), *values.T],
+        [np.array(labels, dtype=object), *values.T],
         np.array(lines),
         outputs=[LABEL],
         numeric=set(names),

@@ -20,12 +20,14 @@ _SELDOM_LABEL = re.compile(
 )
 _THING = "user|customer|patient|sample|row|student|case|record|account|order|invoice|passenger"
 _IDENTIFIER = re.compile(
-    rf"(?:.* )?(?:id|uuid|guid|identifier)|id .*|(?:{_THING})id|unnamed 0(?: \d)?"
-    "|row ?(?:names?|num|number|no|index)|.*(?:编号|編號|序号|序號|学号|學號)"
+    rf"(?:.* )?(?:id|uuid|guid|identifier|identifiant)|id .*|(?:{_THING})(?:id)?|unnamed 0(?: \d)?"
+    "|row ?(?:names?|index)|index|idx|ind|key|serial|obs|subject|name|numéro|matricule"
+    f"|(?:s|sl|sr|serial|roll|phone|{_THING})? ?(?:code )?(?:no|nr|num|number|code)"
+    "|.*(?:编号|編號|序号|序號|学号|學號)"
 )
-_PERHAPS_IDENTIFIER = re.compile(
-    f"index|idx|ind|no|nr|num|number|key|code|serial|obs|subject|name|{_THING}"
-    f"|(?:s|sl|sr|serial|roll|phone|{_THING}) ?(?:code )?(?:no|nr|num|number|code)"
+_REMARK = re.compile(
+    "(?:.* )?(?:notes?|comments?|remarks?|commentaires?|remarques?|observations?)"
+    "|.*(?:备注|備註|说明|說明|评论|評論|注释|註釋|附注)"
 )
 
 
@@ -47,16 +49,8 @@ def is_seldom_label_name(name: str) -> bool:
 
 
 def is_remark_name(name: str) -> bool:
-    return re.fullmatch("notes?|comments?|remarks?|备注|備註", _words(name)) is not None
-
-
-def is_date_name(name: str) -> bool:
-    return re.fullmatch("(?:.* )?(?:date|datetime|timestamp)|.*日期", _words(name)) is not None
+    return _REMARK.fullmatch(_words(name)) is not None
 
 
 def is_identifier_name(name: str) -> bool:
     return name == "#" or _IDENTIFIER.fullmatch(_words(name)) is not None
-
-
-def may_be_identifier_name(name: str) -> bool:
-    return _PERHAPS_IDENTIFIER.fullmatch(_words(name)) is not None

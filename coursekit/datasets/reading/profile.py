@@ -7,7 +7,9 @@ from typing import NamedTuple
 from coursekit._types import Array
 from coursekit.datasets.reading.names import is_label_name
 from coursekit.datasets.reading.spelling import (
+    GRADE,
     MISSING,
+    Number,
     fold,
     is_date,
     is_missing_number,
@@ -16,6 +18,7 @@ from coursekit.datasets.reading.spelling import (
 from coursekit.datasets.reading.table import spread
 
 HEAD = 100  # the header must be among this many rows
+_NEGATIONS = ("non ", "non-", "not ", "no ", "pas ", "sans ", "不", "非", "无", "無", "未")
 
 
 class Evidence(NamedTuple):
@@ -40,14 +43,19 @@ class Profile:
 
     def __init__(self, cells: Array, rows: Array) -> None:
         width = cells.shape[1]
-        positions = sorted({*spread(len(rows), 400), *range(min(len(rows), HEAD))})
+        positions = sorted({*spread(len(rows), 200), *range(min(len(rows), HEAD))})
+        # Two rows of headings may share a word, which does not make it a value.
+        valued = (p for p in positions[:5] if any(map(is_value, cells[rows[p], :40].tolist())))
+        start = next(valued, 0)
         self.numeric: dict[int, set[str]] = {}
         self.words: dict[int, Counter[str]] = {}
         for column in (c for c in range(width) if c < 20 or c >= width - 20):
             values = [cells[rows[position], column] for position in positions]
             below = [_unit(value) for value in values[1:] if not is_missing_number(value)]
             units = [unit for unit in below if unit is not None]
-            words = Counter(fold(value) for value in values if value not in MISSING)
+            words = Counter(
+                fold(value) for value in values[start * (start > 1) :] if value not in MISSING
+            )
             if 2 * len(units) > len(below):
                 self.numeric[column] = {"", *units}
             elif len(words) < 0.8 * words.total():
@@ -67,8 +75,19 @@ class Profile:
         evidence = self.weigh(row)
         return not evidence.like and evidence.not_numbers >= min(2, max(1, len(self.numeric)))
 
+    def may_be_header(self, row: list[str]) -> bool:
+        """Among words, "smoker" above "smoker" and "non smoker" may be a name or a value."""
+        negated = sum(
+            any(no + fold(row[column]) in seen for no in _NEGATIONS)
+            for column, seen in self.words.items()
+        )
+        evidence = self.weigh(row)
+        return not self.numeric and (2 * negated > len(self.words) or evidence.new_words > 1)
+
     def is_data(self, row: list[str], target: str | int | None) -> bool:
         evidence = self.weigh(row)
+        if not evidence.numbers and evidence.not_numbers == len(self.numeric) > 0:
+            return False  # a word over every column of numbers, even if other words recur below
         if evidence.known_words and evidence.like > evidence.unlike:
             return True
         wanted = fold(target) if isinstance(target, str) else None
@@ -93,7 +112,7 @@ def is_value(text: str) -> bool:
 
 def _unit(text: str) -> str | None:
     """A number's unit, "date" for a date, and None for anything else."""
-    if number := parse_number(text):
+    if number := parse_number(text.lstrip("<>≤≥＜＞")) or (GRADE.fullmatch(text) and Number(0, 0)):
         return number.unit
     return "date" if is_date(text) else None
 

@@ -2,8 +2,10 @@
 
 import operator
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import SupportsIndex
 
 from coursekit.datasets.dataset import Dataset
 from coursekit.datasets.reading import arff, cells, excel, libsvm, limits
@@ -11,13 +13,23 @@ from coursekit.datasets.reading.decoding import decode
 from coursekit.datasets.reading.delimited import read_delimited
 from coursekit.datasets.reading.features import build_features
 from coursekit.datasets.reading.labels import Labels
+from coursekit.datasets.reading.layout import find_table
 from coursekit.datasets.reading.table import Table
-from coursekit.datasets.reading.target import choose_labels
+from coursekit.datasets.reading.target import choose_labels, find_column
 from coursekit.datasets.reading.wording import count, listing, on_lines, quote
+
+Columns = str | int | Iterable[str | int] | None
+Header = bool | int | Iterable[int] | None
 
 
 def read(
-    path: str | os.PathLike[str], target: str | int | None = None, encoding: str | None = None
+    path: str | os.PathLike[str],
+    target: str | int | None = None,
+    encoding: str | None = None,
+    *,
+    header: Header = None,
+    keep: Columns = None,
+    drop: Columns = None,
 ) -> Dataset:
     """Read a table of your own for classification.
 
@@ -33,6 +45,11 @@ def read(
         last). It is needed only where the file leaves the choice open.
     encoding : str, optional
         The text encoding, such as "gbk", in case the detected one is wrong.
+    header : bool, int or list of int, optional
+        The line or lines with the columns' names, counted from 1 as in the notes. True means the
+        first row, and False that there is no header.
+    keep, drop : str, int or a list of them, optional
+        Columns, named as for `target`, that must be features, and that must be left out.
 
     Returns
     -------
@@ -48,26 +65,79 @@ def read(
     """
     if not isinstance(path, str | os.PathLike):
         raise ValueError(f"path must be the name of a file, not a {type(path).__name__}.")
-    if target is not None and not isinstance(target, str):
-        if isinstance(target, bool) or not hasattr(target, "__index__"):
-            raise ValueError(f"target must be one column's name or number, not {target!r}.")
-        target = operator.index(target)
+    if target is not None:
+        target = _column(target, "target")
+    options = _header_lines(header), _columns(keep, "keep"), _columns(drop, "drop")
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path.expanduser fails on "~$book.xlsx")
     try:
-        return _read(file, target, encoding)
+        return _read(file, target, encoding, *options)
     except ValueError as error:
         raise ValueError(f"{file.name or file}: {error}") from None
 
 
-def _read(file: Path, target: str | int | None, encoding: str | None) -> Dataset:
+def _column(column: object, option: str) -> str | int:
+    if isinstance(column, str):
+        return column
+    if isinstance(column, bool) or not isinstance(column, SupportsIndex):
+        raise ValueError(f"{option} needs one column's name or number, not {column!r}.")
+    return operator.index(column)
+
+
+def _columns(columns: Columns, option: str) -> list[str | int]:
+    if isinstance(columns, Iterable) and not isinstance(columns, str):
+        return [_column(column, option) for column in columns]
+    return [] if columns is None else [_column(columns, option)]
+
+
+def _header_lines(header: Header) -> list[int] | None:
+    if header is None or isinstance(header, bool):
+        return None if header is None else [0] * header
+    lines = list(header) if isinstance(header, Iterable) else [header]
+    if not all(isinstance(line, SupportsIndex) and line > 0 for line in lines):
+        raise ValueError(
+            f"header must be a line's number, counted from 1, or a list of them, not {header!r}. "
+            "Give True for the first row, or False for no header."
+        )
+    return sorted(set(lines))
+
+
+def _without(table: Table, names: list[str]) -> Table:
+    gone = set(names)
+    kept = [index for index, name in enumerate(table.names) if name not in gone]
+    return replace(
+        table,
+        names=[table.names[index] for index in kept],
+        columns=[table.columns[index] for index in kept],
+        outputs=[name for name in table.outputs if name not in gone],
+    )
+
+
+def _read(
+    file: Path,
+    target: str | int | None,
+    encoding: str | None,
+    header: list[int] | None,
+    keep: list[str | int],
+    drop: list[str | int],
+) -> Dataset:
     notes: list[str] = []
-    table, ends_mid_line = _parse(file, target, encoding, notes)
+    table, ends_mid_line = _parse(file, target, encoding, header, notes)
+    last = table.names[-1]
+    kept, dropped = ([find_column(table, column) for column in group] for group in (keep, drop))
+    target = None if target is None else find_column(table, target)
+    if twice := {*kept} & {*dropped} or {target} & {*kept, *dropped}:
+        raise ValueError(f"Name {listing(twice)} in only one of target, keep and drop.")
+    if len({*kept, *dropped}) == len(table.names):
+        raise ValueError("No column is left for the label. Name fewer in keep and drop.")
+    if dropped:
+        notes.append(f"Left out, as you asked: {listing(dict.fromkeys(dropped), 20)}.")
+        table = _without(table, dropped)
     table.decimal_mark = cells.find_decimal_mark(table)
     if table.decimal_mark == ",":
         notes.append("Numbers are written with a decimal comma.")
 
-    labels = choose_labels(table, target, notes)
-    if ends_mid_line and labels.name == table.names[-1]:
+    labels = choose_labels(_without(table, kept), target, notes)
+    if ends_mid_line and labels.name == last:
         _check_last_label(labels, table)
     labelled, y = labels.values()
     if not labelled.all():
@@ -77,14 +147,9 @@ def _read(file: Path, target: str | int | None, encoding: str | None) -> Dataset
         notes.append(f"Check the spelling of labels that occur only once: {listing(rare)}.")
 
     rows = slice(None) if labelled.all() else labelled
-    kept = [index for index, name in enumerate(table.names) if name != labels.name]
-    table = replace(
-        table,
-        names=[table.names[index] for index in kept],
-        columns=[table.columns[index][rows] for index in kept],
-        lines=table.lines[rows],
-    )
-    X = build_features(table, notes)
+    table = _without(table, [labels.name])
+    table.columns, table.lines = [column[rows] for column in table.columns], table.lines[rows]
+    X = build_features(table, kept, notes)
     return Dataset(
         X=X,
         y=y,
@@ -97,22 +162,27 @@ def _read(file: Path, target: str | int | None, encoding: str | None) -> Dataset
 
 
 def _parse(
-    file: Path, target: str | int | None, encoding: str | None, notes: list[str]
+    file: Path,
+    target: str | int | None,
+    encoding: str | None,
+    header: list[int] | None,
+    notes: list[str],
 ) -> tuple[Table, bool]:
     """The table, and whether the file stops without ending its last line."""
     raw = _bytes(file)
     if excel.is_workbook(raw):
-        return excel.read_workbook(raw, target, notes), False
+        table = find_table(excel.read_workbook(raw, target, notes), target, header, notes)
+        return replace(table, decimal_mark="."), False
     text = decode(raw, encoding, notes)
     del raw
     if not text or text.isspace():
         raise ValueError("The file is empty.")
-    if arff.is_arff(text):
-        table = arff.read_arff(text, notes)
-    elif libsvm.is_libsvm(text):
-        table = libsvm.read_libsvm(text, notes)
+    if (is_arff := arff.is_arff(text)) or libsvm.is_libsvm(text):
+        if header is not None:
+            raise ValueError("An ARFF, KEEL or LIBSVM file has no row of names. Leave header out.")
+        table = arff.read_arff(text, notes) if is_arff else libsvm.read_libsvm(text, notes)
     else:
-        table = read_delimited(text, target, notes)
+        table = read_delimited(text, target, header, notes)
     return table, not text.endswith("\n")
 
 

@@ -9,10 +9,30 @@ MISSING = frozenset(
     {"", "?", "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NaN", "nan", "NAN", "NaT"}
     | {"<null>", "<NULL>", "NULL", "null", "Null", "\\N", "？"}
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
+    | {"#VALEUR!", "#NOM?", "#NOMBRE!", "#NUL!", "#N/D", "#WERT!", "#NV", "#ZAHL!", "#¡VALOR!"}
+    | {"N/D", "n/d", "n.d.", "N.D.", "n.c.", "N.C.", "缺失", "缺失值", "空值", "#值!"}
+    | {"manquant", "Manquant", "non renseigné", "Non renseigné"}
 )
 # Among words these can be real values: a pension of "none", a class "-".
 _MISSING_AMONG_NUMBERS = frozenset(
     {"none", "missing", "unknown", "nil", "-", "--", "---", "–", "—", ".", "..", "...", "*"}
+    | {"nc", "nd", "nr", "ns", "nsp", "n/c", "s/o", "s.o.", "inconnu", "inconnue", "néant", "abs"}
+    | {
+        "无",
+        "無",
+        "未知",
+        "不详",
+        "不詳",
+        "暂无",
+        "暫無",
+        "空",
+        "缺",
+        "未测",
+        "未測",
+        "/",
+        "——",
+        "－",
+    }
     | {marker.casefold() for marker in MISSING}
 )
 
@@ -28,6 +48,7 @@ _PARTS = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,]|[ '’](?=\d{3}(?!\d)))*)(?P<exponent>[eE][+-]?\d+)?"
     r"(?P<minus>-?) ?(?P<unit>[%‰$€£¥₹]|°?[^\W\d_]{1,6}(?:/[^\W\d_]{1,4})?|°)?"
 )
+GRADE = re.compile(r"\d\d?[-+−＋－]")
 _INFINITY = re.compile(r"[+-]?(?:inf|infinity|∞)", re.IGNORECASE)
 _WITH_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?")
 _WITH_COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?")
@@ -68,7 +89,7 @@ def parse_number(text: str) -> Number | None:
         text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
     bracketed = text.startswith("(") and text.endswith(")")
     parts = _PARTS.fullmatch(text[1:-1] if bracketed else text)
-    if parts is None:
+    if parts is None or GRADE.fullmatch(text):
         return Number(float("inf"), float("inf")) if _INFINITY.fullmatch(text) else None
     sign, currency, inner_sign, digits, exponent, minus, unit = parts.groups("")
     sign = "-" if bracketed or "-" in (sign, inner_sign, minus) else ""

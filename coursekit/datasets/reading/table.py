@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import islice
 
 import numpy as np
 
 from coursekit._types import Array
 from coursekit.datasets.reading import limits
 from coursekit.datasets.reading.wording import listing
-
-# A short cell takes 16 bytes in this type, a quarter of what a Python string takes.
-TEXT = np.dtypes.StringDType()
 
 NumberedRows = Iterable[tuple[int, list[str]]]
 
@@ -39,37 +35,32 @@ class Table:
     categories: dict[str, list[str]] = field(default_factory=dict)
     numeric: set[str] = field(default_factory=set)
     decimal_mark: str | None = None
-    semicolons: bool = False
+    separator: str = ""
 
     def column(self, name: str) -> Array:
         return self.columns[self.names.index(name)]
 
 
 def build_grid(rows: NumberedRows) -> Grid:
-    """Pack rows into a grid, a batch at a time, with the spaces round each cell removed."""
-    rows = iter(rows)
-    blocks: list[Array] = []
-    widths: list[int] = []
-    lines: list[int] = []
-    widest = 1
-    while batch := list(islice(rows, max(1, 20_000 // widest) if blocks else 1)):
-        lines += [line for line, _ in batch]
-        sizes = [len(row) for _, row in batch]
-        widths += sizes
-        width = max(sizes)
-        widest = max(widest, width)
-        limits.check_columns(width, batch[sizes.index(width)][0])
-        limits.check_cells(len(lines) * widest)
-        padded = [row + [""] * (width - len(row)) if len(row) < width else row for _, row in batch]
-        blocks.append(np.strings.strip(np.array(padded, dtype=TEXT)))
-
-    cells = np.zeros((len(lines), widest), dtype=TEXT)
-    end = len(lines)
-    while blocks:
-        block = blocks.pop()
-        cells[end - len(block) : end, : block.shape[1]] = block
-        end -= len(block)
-    return Grid(cells, np.array(widths, dtype=int), np.array(lines, dtype=int))
+    """Pack rows into a grid, with the spaces round each cell removed."""
+    flat: list[str] = []
+    sizes, lines, widest = [], [], 1
+    for line, row in rows:
+        if len(row) > widest:
+            widest = len(row)
+            limits.check_columns(widest, line)
+        if line % 1024 == 0:
+            limits.check_cells(len(flat))
+        flat += map(str.strip, row)
+        sizes.append(len(row))
+        lines.append(line)
+    limits.check_cells(len(lines) * widest)
+    widths = np.array(sizes, dtype=int)
+    cells = np.fromiter(flat, object, len(flat))
+    if len(flat) < len(lines) * widest:
+        written, cells = cells, np.full(len(lines) * widest, "", dtype=object)
+        cells[(np.arange(widest) < widths[:, None]).ravel()] = written
+    return Grid(cells.reshape(-1, widest), widths, np.array(lines, dtype=int))
 
 
 def spread(length: int, size: int) -> list[int]:
@@ -78,7 +69,7 @@ def spread(length: int, size: int) -> list[int]:
 
 
 def sample(column: Array, size: int) -> list[str]:
-    return [column[row] for row in spread(len(column), size)]
+    return list(column[spread(len(column), size)])
 
 
 def distinct_names(names: list[str], notes: list[str]) -> list[str]:

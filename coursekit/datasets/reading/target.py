@@ -3,8 +3,10 @@
 import difflib
 import re
 
+from coursekit._types import Array
 from coursekit.datasets.reading import cells, names
 from coursekit.datasets.reading.labels import Labels, read_labels
+from coursekit.datasets.reading.profile import is_value
 from coursekit.datasets.reading.spelling import fold
 from coursekit.datasets.reading.table import Table, sample
 from coursekit.datasets.reading.wording import listing, quote
@@ -14,7 +16,7 @@ _HOW = "with target=NAME (--target NAME on the command line)"
 
 def choose_labels(table: Table, target: str | int | None, notes: list[str]) -> Labels:
     if target is not None:
-        name, reason = _find_column(table, target), "as you asked"
+        name, reason = find_column(table, target), "as you asked"
     elif len(table.outputs) == 1:
         name, reason = table.outputs[0], "as the file declares"
     elif table.outputs:
@@ -28,12 +30,20 @@ def choose_labels(table: Table, target: str | int | None, notes: list[str]) -> L
         others = [other for other in _candidates(table) if other != name]
         advice = f" You could choose from {listing(others)} {_HOW}." if others else ""
         raise ValueError(f"The label column {quote(name)} {fault}.{advice}")
+    # A part-empty column may be comments, and taking it for the label would cost rows.
+    gaps = len(table.lines) - labels.sizes.total()
+    certain = target is not None or table.outputs or table.categories or names.is_label_name(name)
+    if gaps > len(table.lines) / 10 and not certain:
+        raise ValueError(
+            f"Column {quote(name)} is empty in {gaps:,} rows, which would be left out if it is "
+            f"the label. Choose from {listing({name: labels} | _candidates(table))} {_HOW}."
+        )
     notes.append(f"The label is {quote(name)}, {reason}.")
     notes += labels.notes
     return labels
 
 
-def _find_column(table: Table, target: str | int) -> str:
+def find_column(table: Table, target: str | int) -> str:
     """A name as written, else in any case or spacing, else a position counted from 0."""
     if isinstance(target, str):
         for form in (str, fold, lambda name: re.sub(r"""[\s_.'"-]""", "", fold(name))):
@@ -67,11 +77,8 @@ def _candidates(table: Table) -> dict[str, Labels]:
         inner = 10 <= position < len(table.names) - 10
         if wide and inner and not names.is_label_name(name):
             continue
-        if (
-            len(set(sample(column, 400))) > 200
-            or cells.holds_dates(column)
-            or names.is_remark_name(name)
-        ):
+        many = len(set(sample(column, 400))) > 200
+        if many or cells.holds_dates(column) or _is_remarks(name, column):
             continue
         labels = read_labels(table, name, column)
         rows, classes = labels.sizes.total(), len(labels.sizes)
@@ -86,8 +93,10 @@ def _candidates(table: Table) -> dict[str, Labels]:
 
 def _guess(table: Table) -> tuple[str, str]:
     """The label column and the reason for it, or an error that names the choices."""
-    candidates = _candidates(table)
     named = [name for name in table.names if names.is_label_name(name)]
+    if named == table.names[-1:] and fold(named[0]) != "y":
+        return named[0], "because of its name"
+    candidates = _candidates(table)
     if any(fold(name) == "x" for name in table.names):
         named = [name for name in named if fold(name) != "y" or name == table.names[-1]]
     named = [name for name in named if name in candidates] or [n for n in named if fold(n) != "y"]
@@ -132,18 +141,25 @@ def _guess(table: Table) -> tuple[str, str]:
     )
 
 
+def _is_remarks(name: str, column: Array) -> bool:
+    # In French a "note" is also a mark, so a column of numbers is not taken for remarks.
+    return names.is_remark_name(name) and not all(
+        map(is_value, filter(None, map(str, sample(column, 50))))
+    )
+
+
 def _is_measured(table: Table, name: str) -> bool:
     """False for the identifiers, dates and remarks that often flank a table."""
     if len(table.names) > 10 and name not in table.names[:5] + table.names[-5:]:
         return True
     if (
-        names.is_remark_name(name)
+        _is_remarks(name, table.column(name))
         or names.is_identifier_name(name)
         or (name in table.unnamed and table.has_header)
     ):
         return False
     column = table.column(name)
-    labels = read_labels(table, name, column[:2000])
+    labels = read_labels(table, name, column[:60])
     if labels.numbers:
         return all(labels.numbers != list(range(k, k + len(labels.codes))) for k in (0, 1))
     return len(labels.sizes) == 1 and labels.sizes.total() >= len(labels.codes) / 2

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from tqdm import tqdm
 from coursekit import datasets
 from coursekit._types import Array
 from coursekit.datasets import Dataset
+from coursekit.datasets.reading.reader import Columns, Header
 from coursekit.datasets.reading.spelling import fold
 from coursekit.datasets.reading.wording import count, quote
 from coursekit.study.comparing.examples import Features, classes_of, features_of
@@ -29,6 +31,10 @@ def compare(
     methods: str | Iterable[str] | None = None,
     out: str | os.PathLike[str] | None = None,
     progress: bool = True,
+    encoding: str | None = None,
+    header: Header = None,
+    keep: Columns = None,
+    drop: Columns = None,
 ) -> Comparison:
     """Cross-validate the course's methods on your own data, beside the majority class.
 
@@ -52,6 +58,8 @@ def compare(
         A folder for report.html and the tables as CSV.
     progress : bool
         Whether to show a progress bar.
+    encoding, header, keep, drop : optional
+        How to read a file, as in `datasets.read`.
 
     Returns
     -------
@@ -63,7 +71,7 @@ def compare(
     ValueError
         If the data cannot be read or compared. The message says why.
     """
-    data = _dataset(source, target)
+    data = _dataset(source, target, encoding=encoding, header=header, keep=keep, drop=drop)
     notes: list[str] = []
     features = features_of(data)
     classes = classes_of(data, positive, notes)
@@ -99,14 +107,16 @@ def compare(
     return result
 
 
-def _dataset(source: object, target: str | int | None) -> Dataset:
+def _dataset(source: object, target: str | int | None, **reading: Any) -> Dataset:
     if isinstance(source, str | os.PathLike):
-        return datasets.read(source, target)
+        return datasets.read(source, target, **reading)
     if not isinstance(source, Dataset):
         raise ValueError(
             f"source must be a file's name or a Dataset, not a {type(source).__name__}. "
             "For a table in memory, pass datasets.Dataset(X, y)."
         )
+    if given := [option for option, value in reading.items() if value is not None]:
+        raise ValueError(f"This Dataset is already read. Give {given[0]} to datasets.read.")
     if target is not None and fold(str(target)) != fold(source.target_name):
         raise ValueError(
             f"This Dataset already has its labels, so target={quote(target)} cannot apply. "
