@@ -70,6 +70,15 @@ def _staircase(order: Callable[[Array, Array], Array], y: Array, scores: Array) 
     return np.vstack([[0, 0], np.cumsum(counts, axis=0)[:, ::-1] / counts.sum(axis=0)[::-1]])
 
 
+def _rounded_first(decimals: int, y: Array, scores: Array) -> Array:
+    return counts_by_score(y, scores.round(decimals))
+
+
+def _staircase_area(order: Callable[[Array, Array], Array], y: Array, scores: Array) -> float:
+    fpr, tpr = _staircase(order, y, scores).T
+    return np.diff(fpr) @ tpr[1:]
+
+
 _SPLIT_TIES = "You take tied examples one by one. No threshold can part them: they share one row."
 
 STEPS = [
@@ -141,6 +150,60 @@ STEPS = [
                 "You count no negatives. Their label is −1, and not 0.",
                 "assumed-labels",
             ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows) @ [[1, 1], [0, 1]]"},
+                "Your second number counts all the examples of that score. Count only the "
+                "negatives.",
+                "total-for-part",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows) * [1, -1]"},
+                "You add up the labels −1, so the count is negative. Count the examples.",
+                "assumed-labels",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows) @ [[1, 0], [-1, 1]]"},
+                "You add up the labels, so each −1 cancels a +1. Count `y == 1`.",
+                "assumed-labels",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.minimum(rows, 1)"},
+                "No count of yours goes above 1. Add to the count; do not set it.",
+                "overwritten",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array([[0, 0], *rows])"},
+                "There is an empty row at the start. Store a row only for a score that occurs.",
+                "extra-item",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.cumsum(rows, axis=0) - rows"},
+                "You count the examples above each score. Count those that have exactly this "
+                "score.",
+                "running-total",
+            ),
+            Mistake(
+                {"[], None": "[], 0"},
+                "The first row is not started when the highest score is 0. Start the previous"
+                " score as `None`.",
+                "initial-value",
+            ),
+            Mistake(
+                lambda y, s: [
+                    [sum(y[s == t] == 1), sum(y[s == t] == -1)] for t in dict.fromkeys(s)
+                ],
+                "Your rows follow the order in which the scores first appear. Sort them, from"
+                " the highest.",
+                "unsorted",
+            ),
+            *(
+                Mistake(
+                    partial(_rounded_first, decimals),
+                    "You round the scores, so different ones share a row. Do not round.",
+                    "rounding",
+                )
+                for decimals in (0, 1, 2, 3)
+            ),
         ],
     ),
     Code(
@@ -195,6 +258,72 @@ STEPS = [
                 "not-added-up",
             ),
             *(Mistake(partial(_staircase, order), _SPLIT_TIES, "ties") for order in _ORDERS),
+            *(
+                Mistake(
+                    wrong,
+                    "One rate has the wrong divisor. TPR divides by the positives, and FPR by the"
+                    " negatives.",
+                    "wrong-denominator",
+                )
+                for wrong in (
+                    {"np.sum(y == 1)": "len(y)"},
+                    {"np.sum(y == -1)": "len(y)"},
+                    {"np.sum(y == -1)": "np.sum(y == 1)"},
+                    {"np.sum(y == 1)": "np.sum(y == -1)"},
+                )
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You divide by the alarms so far, as precision does. Divide by the size of "
+                    "the class.",
+                    "wrong-denominator",
+                )
+                for wrong in (
+                    {"np.sum(y == 1)": "totals.sum(axis=1)"},
+                    {"np.sum(y == -1)": "totals.sum(axis=1)"},
+                    {
+                        "np.sum(y == 1)": "totals.sum(axis=1)",
+                        "np.sum(y == -1)": "totals.sum(axis=1)",
+                    },
+                )
+            ),
+            Mistake(
+                {"np.sum(y == 1)": "2", "np.sum(y == -1)": "4"},
+                "You divide by the class sizes of the example. Count them in `y`.",
+                "fixed-size",
+            ),
+            Mistake(
+                {"np.sum(y == 1)": "np.sum(y)", "np.sum(y == -1)": "(len(y) - np.sum(y))"},
+                "The sum of labels ±1 is not the number of positives. Count `y == 1`.",
+                "assumed-labels",
+            ),
+            Mistake(
+                {"totals[:, 0]": "totals[:, -1]", "totals[:, 1]": "totals[:, 0]"},
+                "You read the counts in the wrong order. A row is [positives, negatives].",
+                "swapped-columns",
+            ),
+            Mistake(
+                {"np.cumsum(counts, axis=0)": "np.cumsum(counts, axis=1)"},
+                "You add along each row. The running totals go down the columns: `axis=0`.",
+                "wrong-axis",
+            ),
+            Mistake(
+                {"np.cumsum(counts, axis=0)": "np.cumsum(counts, axis=0) - counts"},
+                "Each point leaves out its own score. Add to the counts first, and then store"
+                " the point.",
+                "update-order",
+            ),
+            Mistake(
+                {"counts, axis=0": "counts[::-1], axis=0"},
+                "You start at the lowest score. The highest scores get an alarm first.",
+                "reversed-order",
+            ),
+            Mistake(
+                lambda y, s: np.vstack([[0, 0], roc_points(y, s)]),
+                "The point [0, 0] is there twice.",
+                "extra-item",
+            ),
         ],
     ),
     Code(
@@ -241,6 +370,70 @@ STEPS = [
                 {"np.diff(fpr)": "fpr[1:]"},
                 "A strip's width is the change in FPR, and not FPR itself.",
                 "position-for-width",
+            ),
+            *(
+                Mistake(
+                    partial(_staircase_area, order),
+                    "You take tied examples one by one. Use `roc_points`, which groups them.",
+                    "ties",
+                )
+                for order in _ORDERS[:-1]  # the last order counts every tie as a win
+            ),
+            Mistake(
+                {"(tpr[:-1] + tpr[1:]) / 2": "tpr[:-1] + tpr[1:]"},
+                "You add the two heights. Take their mean: divide by 2.",
+                "factor-of-two",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "Only one height is halved. Put brackets round the sum of the two.",
+                    "brackets",
+                )
+                for wrong in (
+                    {"(tpr[:-1] + tpr[1:]) / 2": "tpr[:-1] + tpr[1:] / 2"},
+                    {"(tpr[:-1] + tpr[1:]) / 2": "tpr[:-1] / 2 + tpr[1:]"},
+                )
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You give every strip the same width. Each width is the change in FPR.",
+                    "equal-widths",
+                )
+                for wrong in (
+                    {"np.diff(fpr)": "1 / len(fpr)"},
+                    {"np.diff(fpr)": "1 / (len(fpr) - 1)"},
+                    {"np.diff(fpr)": "1"},
+                    {"np.diff(fpr)": "0.25"},
+                    {"np.diff(fpr)": "1 / np.sum(y == -1)"},
+                )
+            ),
+            Mistake(
+                {"np.sum(widths * heights)": "np.mean(widths * heights)"},
+                "You take the mean of the strips' areas. Add them up.",
+                "mean-for-sum",
+            ),
+            Mistake(
+                {"widths * heights": "(widths * heights)[1:]"},
+                "The first strip is missing. It starts at the point [0, 0].",
+                "off-by-one",
+            ),
+            Mistake(
+                {"widths * heights": "(widths * heights)[:-1]"},
+                "The last strip is missing. It ends at the point [1, 1].",
+                "off-by-one",
+            ),
+            Mistake(
+                {"np.sum(widths * heights)": "np.sum(widths * heights) - 0.5"},
+                "Your area is ½ too small. Does the loop join the last point to the first, "
+                "through the index −1?",
+                "off-by-one",
+            ),
+            Mistake(
+                {"np.diff(fpr)": "-np.diff(fpr)"},
+                "Your widths are negative. Subtract the earlier FPR from the later one.",
+                "sign",
             ),
         ],
     ),

@@ -89,7 +89,15 @@ EXERCISES = [
                 "wrong-order",
             ),
             Mistake([0.255, ..., ...], _ALARMS_AS_FALSE, "total-for-part"),
-            Mistake([0.343, 0.8, 0.387], _ALARMS_AS_FALSE, "total-for-part"),
+            *(
+                Mistake(
+                    wrong,
+                    "In F1 you use a total, 70 or 30, for a part. FP is 70 − 24, and FN is 30 − "
+                    "24.",
+                    "total-for-part",
+                )
+                for wrong in ([0.343, 0.8, 0.387], [0.343, 0.8, 0.324])
+            ),
             Mistake(
                 [..., 0.444, ...],
                 "The 30 ill include the 24 who are found. So FN is 6, and TP + FN is 30.",
@@ -135,6 +143,76 @@ EXERCISES = [
                 "Your last number is the accuracy. F1 leaves the true negatives out.",
                 "other-measure",
             ),
+            Mistake(
+                [0.28, ..., ...],
+                "70/250 is the share of people who get an alarm. Precision is the share of "
+                "the alarms that are real.",
+                "other-measure",
+            ),
+            Mistake(
+                [0.657, ..., ...],
+                "46/70 is the share of the alarms that are false. Precision counts the real ones.",
+                "complement",
+            ),
+            Mistake(
+                [..., 0.2, ...],
+                "6/30 is the share of the ill who are missed. Recall counts those who are found.",
+                "complement",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "Recall is the number of ill people who are found, divided by the number of "
+                    "all the ill.",
+                    "wrong-denominator",
+                )
+                for wrong in (
+                    [..., 0.12, ...],
+                    [..., 0.109, ...],
+                    [..., 0.343, ...],
+                    [..., 0.429, ...],
+                    [..., 4, ...],
+                )
+            ),
+            Mistake(
+                [0.8, 0.8, ...],
+                "Precision divides by the 70 alarms, and not by the 30 ill.",
+                "wrong-denominator",
+            ),
+            *(
+                Mistake(
+                    wrong, "F1 needs both kinds of error below the line: FP and FN.", "missing-term"
+                )
+                for wrong in ([0.343, 0.8, 0.511], [0.343, 0.8, 0.889])
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You multiply precision and recall. F1 is 2 × that product, divided by their "
+                    "sum.",
+                    "missing-term",
+                )
+                for wrong in ([0.343, 0.8, 0.274], [0.343, 0.8, 0.549])
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "That is built from 1/precision and 1/recall. 1/F1 is their mean, so turn the"
+                    " mean over.",
+                    "upside-down",
+                )
+                for wrong in ([0.343, 0.8, 2.083], [0.343, 0.8, 4.167])
+            ),
+            *(
+                Mistake(wrong, "Put brackets round everything below the line of F1.", "brackets")
+                for wrong in ([0.343, 0.8, 53], [0.343, 0.8, 628], [0.343, 0.8, 2.4])
+            ),
+            *(
+                Mistake(
+                    wrong, "F1 leaves the 174 true negatives out. FN is 30 − 24.", "wrong-cells"
+                )
+                for wrong in ([0.343, 0.8, 0.179], [0.343, 0.8, 0.175])
+            ),
         ],
     ),
     Code(
@@ -169,7 +247,15 @@ EXERCISES = [
                     "positives × negatives.",
                     "wrong-denominator",
                 )
-                for count in ("len(y)", "len(y) ** 2", "len(y) * (len(y) - 1) / 2", "len(gaps)")
+                for count in (
+                    "len(y)",
+                    "len(y) ** 2",
+                    "len(y) * (len(y) - 1) / 2",
+                    "len(gaps)",
+                    "gaps.shape[1]",
+                    "len(y) * (len(y) - 1)",
+                    "12",
+                )
             ),
             Mistake(
                 {"np.mean((gaps > 0) + (gaps == 0) / 2)": "np.mean(gaps[gaps != 0] > 0)"},
@@ -181,6 +267,71 @@ EXERCISES = [
                     [(a > b) + (a == b) / 2 for a, b in zip(s[y == 1], s[y == -1], strict=False)]
                 ),
                 "You compare each positive with one negative. Compare it with every negative.",
+                "missing-pairs",
+            ),
+            Mistake(
+                {"(gaps > 0) + (gaps == 0) / 2": "gaps"},
+                "You average the differences of the scores. Only their order counts.",
+                "other-measure",
+            ),
+            Mistake(
+                {"(gaps > 0) + (gaps == 0) / 2": "np.sign(gaps)"},
+                "You count a wrong pair as −1 and a tie as 0. They count 0 and ½.",
+                "wrong-scale",
+            ),
+            Mistake(
+                {"(gaps > 0) + (gaps == 0) / 2": "(gaps > 0) + (gaps <= 0) / 2"},
+                "You give ½ to the pairs in the wrong order too. Only a tie counts ½.",
+                "ties",
+            ),
+            Mistake(
+                {"scores[y == -1]": "scores"},
+                "You compare each positive with all the examples. Compare it with the "
+                "negatives only.",
+                "extra-pairs",
+            ),
+            Mistake(
+                {"[:, None]": ".mean()", "[y == -1]": "[y == -1].mean()"},
+                "You compare the means of the two classes. Compare every pair.",
+                "missing-pairs",
+            ),
+            Mistake(
+                lambda y, s: pair_auc(y, 1.0 * (s > 0.5)),
+                "You cut the scores at ½ first. Compare the scores themselves.",
+                "thresholded",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "Comparing two arrays pairs their entries one to one. Compare each positive "
+                    "with every negative.",
+                    "missing-pairs",
+                )
+                for wrong in (
+                    lambda y, s: np.mean((s[y == 1] > s[y == -1]) + (s[y == 1] == s[y == -1]) / 2),
+                    lambda y, s: np.mean(s[y == 1] > s[y == -1]),
+                )
+            ),
+            Mistake(
+                lambda y, s: (
+                    sum((a > b) + (a == b) / 2 for a, b in zip(s[y == 1], s[y == -1], strict=False))
+                    / (sum(y == 1) * sum(y == -1))
+                ),
+                "`zip` gives each positive one negative. Compare it with every negative.",
+                "missing-pairs",
+            ),
+            Mistake(
+                lambda y, s: (
+                    sum(
+                        (s[i] > s[j]) + (s[i] == s[j]) / 2
+                        for j in range(len(y))
+                        for i in range(j)
+                        if y[i] > y[j]
+                    )
+                    / (sum(y == 1) * sum(y == -1))
+                ),
+                "You count a pair only when its positive comes first in the array. Count "
+                "every pair.",
                 "missing-pairs",
             ),
         ],
@@ -224,12 +375,44 @@ EXERCISES = [
                 for odds in (0.176, 0.18, 5.667, 5.67)
             ),
             Mistake(0.5, "That is the best threshold when the costs are equal.", "ignored-costs"),
-            *(Mistake(value, _USED_P, "prior-twice") for value in (0.02, 0.896, 0.9, 0.104, 0.003)),
+            *(
+                Mistake(value, _USED_P, "prior-twice")
+                for value in (0.02, 0.896, 0.9, 0.104, 0.1, 0.003, 0.13, 7.5)
+            ),
             *(
                 Mistake(value, "You subtract the costs. When η moves across, they add.", "sign")
-                for value in (0.214, 0.21, -0.214, -0.21)
+                for value in (0.214, 0.21, -0.214, -0.21, 0.7, 1.21)
             ),
             Mistake(171, "Put brackets round the sum of the costs.", "brackets"),
+            Mistake(
+                0.2,
+                "0.2 is the threshold for the lesson's costs, 1 and 4. Use 30 and 170, and "
+                "give two decimals.",
+                "copied-example",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You divide a cost by the 100 people. Divide by the sum of the two costs.",
+                    "wrong-denominator",
+                )
+                for wrong in (0.3, 1.7)
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "That is 1 minus the ratio of the costs. Divide the cost of a false alarm by "
+                    "their sum.",
+                    "odds",
+                )
+                for wrong in (0.824, 0.82)
+            ),
+            Mistake(
+                25.5,
+                "That is the mean cost at the threshold. Give the η at which the two costs "
+                "are equal.",
+                "other-measure",
+            ),
         ],
     ),
     Code(
@@ -276,6 +459,42 @@ EXERCISES = [
                 "You stretch φ to the labels −1 and +1, which gives 4 times the score. Turn the "
                 "labels into 0 and 1.",
                 "wrong-scale",
+            ),
+            Mistake(
+                {"(phi - outcome) ** 2": "phi - outcome"},
+                "The square is missing, so errors of opposite sign cancel.",
+                "missing-square",
+            ),
+            Mistake(
+                {"np.mean((phi - outcome) ** 2)": "np.sqrt(np.mean((phi - outcome) ** 2))"},
+                "You take a square root. The Brier score is the mean square itself.",
+                "square-root",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "Only the positives count in your score. A negative adds φ².",
+                    "missing-term",
+                )
+                for wrong in (
+                    {"(phi - outcome)": "(phi - outcome)[y == 1]"},
+                    {"(phi - outcome)": "((phi - outcome) * outcome)"},
+                )
+            ),
+            Mistake(
+                {"y == 1": "y + 1"},
+                "`y + 1` gives 0 and 2. The outcomes are 0 and 1.",
+                "wrong-scale",
+            ),
+            Mistake(
+                {"y == 1": "y != 0"},
+                "Every outcome of yours is 1. A negative has the label −1, and the outcome 0.",
+                "assumed-labels",
+            ),
+            Mistake(
+                {"y == 1": "phi > 0.5"},
+                "Your outcome is the model's prediction. Take it from the true label.",
+                "thresholded",
             ),
         ],
     ),

@@ -61,6 +61,15 @@ def _draw_scores(rng: np.random.Generator) -> tuple[Array, Array]:
     return y, scores * rng.choice([0.001, 1, 1, 10]) + 0.0
 
 
+_FORMULA = "1 - errors / m / (p + (1 - 2 * p) * q)"
+_A, _RA = "(1 - errors / m)", "p * q + (1 - p) * (1 - q)"
+
+
+def _by_accuracy(right: str, luck: str = _RA) -> dict[str, str]:
+    """Replacements that make `pa_from_counts` use (A − RA)/(1 − RA), with these A and RA."""
+    return {_FORMULA: f"({right} - ({luck})) / (1 - ({luck}))"}
+
+
 _SCORED = [
     (np.array([-1, 1, -1, 1]), np.array([0.2, 0.9, 0.1, 0.4])),
     (np.array([1, -1, 1, -1, -1]), np.array([0.5, 0.5, 0.8, 0.1, 0.5])),
@@ -123,6 +132,78 @@ STEPS = [
                 {"(alarms - found) + (positives - found)": "m - found"},
                 "Your accuracy counts only the true positives. Add the true negatives.",
                 "missing-term",
+            ),
+            *(
+                Mistake(wrong, "You use 100, the size of the example. Use `m`.", "fixed-size")
+                for wrong in (
+                    {"p, q =": "m = 100; p, q ="},
+                    {"errors / m": "errors / 100"},
+                    {"positives / m, alarms / m": "positives / 100, alarms / 100"},
+                    _by_accuracy("(m - errors) / 100") | {" / m": " / 100"},
+                )
+            ),
+            *(
+                Mistake(wrong, "A, p and q are shares: divide by m.", "counts-for-shares")
+                for wrong in (
+                    _by_accuracy("(m - errors)"),
+                    _by_accuracy("(m - errors)") | {" / m": ""},
+                )
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You count the found examples as errors. Take `found` from both `alarms` and "
+                    "`positives`.",
+                    "total-for-part",
+                )
+                for wrong in ({"(positives - found)": "positives", "(alarms - found)": "alarms"},)
+            ),
+            Mistake(
+                _by_accuracy(_A, "p * q"),
+                "Your RA counts only the lucky positives. Add (1 − p)(1 − q).",
+                "missing-term",
+            ),
+            Mistake(
+                _by_accuracy(_A, "0.5"), "You take RA to be ½. It depends on p and q.", "fair-coin"
+            ),
+            Mistake(
+                _by_accuracy("errors / m"),
+                "You use the error for A. A is 1 minus the error.",
+                "complement",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "A is the share of all m examples that are right, the true negatives included.",
+                    "other-measure",
+                )
+                for wrong in (_by_accuracy("found / positives"), _by_accuracy("found / alarms"))
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "RA needs both shares: p from `positives`, and q from `alarms`.",
+                    "one-share-twice",
+                )
+                for wrong in ({"alarms / m": "positives / m"}, {"positives / m": "alarms / m"})
+            ),
+            Mistake(
+                {"positives / m": "found / m"},
+                "p is the share of all the positives, found or not.",
+                "cell-for-share",
+            ),
+            Mistake(
+                {"alarms / m": "(alarms - found) / m"},
+                "q is the share of all the alarms, and not only of the false ones.",
+                "cell-for-share",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "Divide A − RA by what is left above luck, which is 1 − RA.",
+                    "wrong-denominator",
+                )
+                for wrong in ({_FORMULA: f"{_A} - ({_RA})"}, {_FORMULA: f"{_A} / ({_RA}) - 1"})
             ),
         ],
     ),
@@ -199,6 +280,80 @@ STEPS = [
                 "The last two columns are swapped. `alarms` comes before `found`.",
                 "swapped-columns",
             ),
+            Mistake(
+                {"previous, found = [], None": "previous, found = [], 0"},
+                "The first row is lost when the highest score is 0. Start the previous score "
+                "as `None`.",
+                "initial-value",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows).astype(int)"},
+                "The thresholds have lost their decimals. An array of integers cuts them off.",
+                "integer-array",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows)[:, 1:]"},
+                "The threshold is missing. It is the first number of each row.",
+                "missing-item",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows) / [1, len(y), len(y)]"},
+                "Those are shares. This step returns numbers of examples.",
+                "shares-for-counts",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows[1:])"},
+                "The first row is missing. The highest score is a threshold too, with no alarms.",
+                "missing-start",
+            ),
+            Mistake(
+                {"np.array(rows)": "np.array(rows[:-1])"},
+                "The row of the lowest score is missing. Does your loop reach the last example?",
+                "last-group",
+            ),
+            Mistake(
+                {"y[i] == 1": "y[i] == -1"},
+                "Your `found` counts the negatives. Count the labels +1.",
+                "swapped-classes",
+            ),
+            Mistake(
+                {"alarms, found]": "alarms, np.sum(y == 1)]"},
+                "Your `found` counts all the positives. Count only those above the threshold.",
+                "total-for-part",
+            ),
+            Mistake(
+                {"alarms, found]": "alarms + 1, found + (y[i] == 1)]"},
+                "You add the example to the counts before you store its row. Store the row first.",
+                "update-order",
+            ),
+            Mistake(
+                {"alarms, found]": "len(rows), found]"},
+                "You count the different scores above the threshold. Count every example.",
+                "ties",
+            ),
+            Mistake(
+                lambda y, s: [[t, sum(s > t), sum(y[s >= t] == 1)] for t in np.unique(s)[::-1]],
+                "Your `found` includes the scores that equal the threshold. Count only those "
+                "above it.",
+                "ties",
+            ),
+            Mistake(
+                lambda y, s: [[t, sum(s < t), sum(y[s < t] == 1)] for t in np.unique(s)[::-1]],
+                "You count the scores below each threshold. Count those above it.",
+                "comparison-reversed",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "The rows are right, but not in order. Sort the different scores, from the "
+                    "highest.",
+                    "unsorted",
+                )
+                for wrong in (
+                    lambda y, s: [[t, sum(s > t), sum(y[s > t] == 1)] for t in set(s)],
+                    lambda y, s: [[t, sum(s > t), sum(y[s > t] == 1)] for t in dict.fromkeys(s)],
+                )
+            ),
         ],
     ),
     Code(
@@ -256,7 +411,7 @@ STEPS = [
                 "assumed-labels",
             ),
             Mistake(
-                {"np.sum(y == 1)": "table[-1, 2]"},
+                {"found, positives, len": "found, table[-1, 2], len"},
                 "The last row leaves out the lowest score. Count the positives in `y`.",
                 "last-group",
             ),
@@ -276,6 +431,63 @@ STEPS = [
                     "ties",
                 )
                 for best in _BEST
+            ),
+            *(
+                Mistake(
+                    {"len(y)": "len(table)", _BEST[0]: best},
+                    "`m` is the number of examples, and not the number of rows.",
+                    "wrong-name",
+                )
+                for best in _BEST
+            ),
+            Mistake(
+                {_ROW: "np.sort(scores)[::-1][np.argmax(values)]"},
+                "The table has one row for each different score. Take the threshold from the "
+                "table.",
+                "wrong-name",
+            ),
+            Mistake(
+                {_ROW: "np.unique(scores)[np.argmax(values)]"},
+                "`np.unique` starts at the lowest score, and the table at the highest. Take "
+                "the threshold from the table.",
+                "reversed-order",
+            ),
+            Mistake(
+                {_ROW: "table[np.argmax(values)]"},
+                "That is the whole row. Return only its threshold.",
+                "wrong-form",
+            ),
+            Mistake(
+                {_ROW: _ROW + ", max(values)"},
+                "Return the threshold alone, without its PA.",
+                "wrong-form",
+            ),
+            *(
+                Mistake(
+                    {_ROW: f"table[np.argmax(values), {column}]"},
+                    "That is a count from the best row. The threshold is in column 0.",
+                    "wrong-column",
+                )
+                for column in (1, 2)
+            ),
+            *(
+                Mistake(
+                    {_ROW: f"{_ROW} if max(values) > 1e-12 else {start}"},
+                    "When no PA is above 0, you return your starting value. Start the best PA at "
+                    "`-np.inf`, so that the first row is stored.",
+                    "initial-value",
+                )
+                for start in ("None", "0", "0.5")
+            ),
+            Mistake(
+                {_ROW: "table[0, 0]"},
+                "You always return the first row's threshold. Is the `return` inside the loop?",
+                "return-in-loop",
+            ),
+            Mistake(
+                {"np.argmax(values)": "np.argmax(np.abs(values))"},
+                "You take the PA of the largest size. A negative PA is worse than 0.",
+                "lost-sign",
             ),
         ],
     ),

@@ -101,11 +101,11 @@ EXERCISES = [
             ),
             *(
                 Mistake([RA, ...], "p and q are sums of two cells each.", "cell-for-share")
-                for RA in (0.745, 0.445, 0.71, 0.64)
+                for RA in (0.745, 0.445, 0.71, 0.64, 0.395, 0.815, 0.105, 0.77, 0.78)
             ),
             *(
                 Mistake([0.62, PA], _DENOMINATOR, "wrong-denominator")
-                for PA in (0.18, 0.29, 0.225, 0.9)
+                for PA in (0.18, 0.29, 0.225, 0.9, 0.111, 1.29)
             ),
             *(Mistake([0.62, PA], _BRACKETS, "brackets") for PA in (-0.44, -0.832)),
             Mistake([0.62, 0.526], "The second number is the pure error, 1 − PA.", "complement"),
@@ -113,6 +113,27 @@ EXERCISES = [
                 Mistake([0.62, PA], "A is the sum of both correct cells, TP + TN.", "missing-term")
                 for PA in (-1.237, 0.079)
             ),
+            Mistake(
+                [0.32, ...],
+                "Check p and q. p is TP + FN, and q is TP + FP. Neither includes TN.",
+                "wrong-cells",
+            ),
+            Mistake([0.92, ...], "Keep both pairs of brackets in (1 − p)(1 − q).", "brackets"),
+            Mistake(
+                [-0.5, ...], "Add the two kinds of lucky agreement. Do not subtract them.", "sign"
+            ),
+            Mistake([0.2, 0.3], "Those are p and q. Go on to RA and PA.", "other-measure"),
+            Mistake(
+                [0.62, 0.8],
+                "Your second number is the accuracy. PA is (A − RA)/(1 − RA).",
+                "other-measure",
+            ),
+            Mistake(
+                [0.62, 0.38], "Your second number is 1 − RA. Divide A − RA by it.", "other-measure"
+            ),
+            Mistake([0.62, -1.105], "You use the error for A. A is TP + TN.", "complement"),
+            Mistake([0.62, 2.111], "The ratio is upside down. A − RA goes on top.", "upside-down"),
+            Mistake([0.62, 0.6], "In PA you count from ½. Count from your RA.", "fair-coin"),
         ],
     ),
     Code(
@@ -146,7 +167,8 @@ EXERCISES = [
             Mistake({"y_true == 1": "y_pred == 1"}, _BOTH_SHARES, "one-share-twice"),
             Mistake(
                 {" + (1 - p) * (1 - q)": ""},
-                "Your RA counts only the lucky positives. Add (1 − p)(1 − q).",
+                "Your RA counts only the lucky positives. Add (1 − p)(1 − q), for the "
+                "negatives, whose label is −1.",
                 "missing-term",
             ),
             Mistake(
@@ -166,6 +188,76 @@ EXERCISES = [
                 "complement",
             ),
             Mistake({"(A - RA)": "(1 - A)"}, "That is the pure error, 1 − PA.", "complement"),
+            *(
+                Mistake(
+                    wrong,
+                    "A, p and q are shares, and you use a count. Divide by the number of examples.",
+                    "counts-for-shares",
+                )
+                for wrong in (
+                    {
+                        "np.mean(y_true == 1)": "np.sum(y_true == 1)",
+                        "np.mean(y_pred == 1)": "np.sum(y_pred == 1)",
+                    },
+                    {"np.mean": "np.sum"},
+                    {"np.mean(y_true == y_pred)": "np.sum(y_true == y_pred)"},
+                )
+            ),
+            Mistake(
+                {"y_true == y_pred": "(y_true == 1) & (y_pred == 1)"},
+                "Your accuracy counts only the true positives. Add the true negatives.",
+                "missing-term",
+            ),
+            Mistake(
+                {"y_true == y_pred": "y_true != y_pred"},
+                "Your A is the error. Count the examples where the labels agree.",
+                "complement",
+            ),
+            Mistake(
+                {"y_true == y_pred": "y_true * y_pred"},
+                "The mean of the products counts each error as −1. A is the share that agree.",
+                "assumed-labels",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "q is the share of all the predictions that are +1, right or wrong.",
+                    "cell-for-share",
+                )
+                for wrong in (
+                    {"y_pred == 1": "(y_true == 1) & (y_pred == 1)"},
+                    {"y_pred == 1": "y_true == y_pred"},
+                )
+            ),
+            Mistake(
+                {"p * q + ": ""}, "Your RA counts only the lucky negatives. Add pq.", "missing-term"
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You use a number from the lesson's example. Compute p, q and RA from the "
+                    "arguments.",
+                    "fixed-size",
+                )
+                for wrong in (
+                    {"np.mean(y_true == 1)": "0.1"},
+                    {"p * q + (1 - p) * (1 - q)": "0.74"},
+                )
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You divide by 100, the size of the lesson's example. Divide by `len(y_true)`.",
+                    "fixed-size",
+                )
+                for wrong in (
+                    {"np.mean": "0.01 * np.sum"},
+                    {
+                        "np.mean(y_true == 1)": "sum(y_true == 1) / 100",
+                        "np.mean(y_pred == 1)": "sum(y_pred == 1) / 100",
+                    },
+                )
+            ),
         ],
     ),
     Challenge(
@@ -245,6 +337,57 @@ EXERCISES = [
                 "Leave out (1 − p)(1 − q). The other classes have terms of their own.",
                 "extra-step",
             ),
+            *(
+                Mistake(
+                    wrong,
+                    "That is the formula for two classes. Add one term for each class that occurs.",
+                    "two-classes",
+                )
+                for wrong in (
+                    lambda t, y: random_accuracy(t == 1, y == 1),
+                    lambda t, y: random_accuracy(t > 0, y > 0),
+                )
+            ),
+            *(
+                Mistake(
+                    wrong, "You take the mean over the classes. Add their terms up.", "mean-for-sum"
+                )
+                for wrong in (
+                    lambda t, y: random_accuracy(t, y) / len(set(t)),
+                    lambda t, y: random_accuracy(t, y) / len({*t, *y}),
+                )
+            ),
+            Mistake(
+                {"np.mean(y_pred": "np.sum(y_pred"},
+                "One of your two factors is a count. Divide each by the number of examples.",
+                "counts-for-shares",
+            ),
+            Mistake(
+                {"np.unique(y_true)": "[*set(y_true), *set(y_pred)]"},
+                "A class that is in both arrays is counted twice. Take each class once.",
+                "repeated-classes",
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "You count through a range of labels, but they may be any whole numbers. "
+                    "`np.unique` lists those that occur.",
+                    "assumed-labels",
+                )
+                for wrong in (
+                    {"np.unique(y_true)": "range(max(y_true) + 1)"},
+                    {"np.unique(y_true)": "range(max(y_true))"},
+                    {"np.unique(y_true)": "range(1, len(set(y_true)) + 1)"},
+                    {"np.unique(y_true)": "range(len({*y_true, *y_pred}))"},
+                )
+            ),
+            Mistake(
+                lambda t, y: (
+                    (np.mean(t == y) - random_accuracy(t, y)) / (1 - random_accuracy(t, y))
+                ),
+                "That is PA. This exercise asks for RA.",
+                "other-measure",
+            ),
         ],
     ),
     ByHand(
@@ -254,20 +397,50 @@ EXERCISES = [
         explanation="0.05 + 0.45·0.4 = 0.23. Call a case positive as soon as it is 23 % likely.",
         hints=["Use δ* = p + (½ − p)·PA*.", "It lies 40 % of the way from 0.05 to 0.5."],
         mistakes=[
-            Mistake(0.5, "That is the best threshold for accuracy.", "other-measure"),
+            Mistake(
+                0.5,
+                "That is the best threshold for accuracy, or for p = 0.5. Here p is 0.05, and"
+                " the measure is PA.",
+                "other-measure",
+            ),
             Mistake(0.05, "That is p, where the threshold would be if PA* were 0.", "missing-term"),
             Mistake(0.32, "You exchanged PA* = 0.4 and the pure error, 0.6.", "complement"),
             Mistake(0.18, "That is the distance from p to the threshold. Add p.", "missing-term"),
             Mistake(0.25, "PA* multiplies ½ − p, and not ½.", "missing-term"),
+            Mistake(0.405, "p and PA* are swapped. p is 0.05, and PA* is 0.4.", "wrong-order"),
             *(
                 Mistake(cut, "PA* multiplies the bracket (½ − p), and nothing else.", "brackets")
-                for cut in (0.2, 0.53)
+                for cut in (0.2, 0.53, 0.15)
             ),
             *(Mistake(cut, "The bracket is ½ minus p.", "sign") for cut in (0.27, -0.13)),
             Mistake(0.43, "The bracket is ½ − p, and not 1 − p.", "wrong-constant"),
             Mistake(0.4, "That is PA* itself, and not a threshold on η.", "other-measure"),
             Mistake(0.77, "That is for the other class. Here p is 0.05.", "complement"),
             Mistake(3.2, "p is a share: five in 100 is 0.05.", "percentage"),
+            Mistake(0.22, "The first p stands alone, and the bracket is ½ minus p.", "brackets"),
+            *(
+                Mistake(
+                    wrong,
+                    "You use a number from the lesson's example. Here p = 0.05 and PA* = 0.4.",
+                    "copied-example",
+                )
+                for wrong in (0.26, 0.3065, 0.31, 0.33, 0.34)
+            ),
+            *(
+                Mistake(
+                    wrong,
+                    "That is halfway from p to ½. Go the share PA* = 0.4 of the way.",
+                    "missing-term",
+                )
+                for wrong in (0.275, 0.28)
+            ),
+            Mistake(0.68, "Start from p, and not from ½.", "wrong-constant"),
+            *(
+                Mistake(wrong, "Multiply the bracket (½ − p) by PA*.", "wrong-operation")
+                for wrong in (0.9, 1.175, 1.18)
+            ),
+            Mistake(0.02, "That is p·PA*. Use p + (½ − p)·PA*.", "missing-term"),
+            Mistake(18.05, "PA* is a share: 0.4, and not 40.", "percentage"),
         ],
     ),
     *STEPS,
