@@ -92,11 +92,24 @@ def test_momentum_and_adam_pass_the_lowest_point_and_plain_descent_falls_short()
         assert path[:, 1].max() > lowest and np.diff(SURFACE.losses(path)).max() > 0
 
 
+def test_one_step_shrinks_each_part_of_theta_by_its_own_factor():
+    H, theta = np.array([[3, 1], [1, 3]]), np.array([1, 3])
+    assert theta - 0.1 * H @ theta == pytest.approx([0.4, 2])
+
+
+def test_adam_ends_as_far_away_as_plain_descent_and_needs_its_own_rate():
+    plain = momentum_path(SURFACE.gradient, ZERO, 0.02, 0, 40)[-1] - SURFACE.lowest()
+    adam = adam_path(SURFACE.gradient, ZERO, 0.5, 40)[-1] - SURFACE.lowest()
+    assert adam == pytest.approx(-plain, abs=0.15)
+    assert adam_path(SURFACE.gradient, ZERO, 0.02, 40)[-1, 1] < 1
+
+
 def test_the_race_answers_its_questions():
     first = arrivals()
     assert sorted(first, key=first.get) == ["Newton", "momentum", "Adam", "plain"]
     assert first["Newton"] == 6
     assert np.linalg.eigvalsh(SURFACE.hessian(SURFACE.lowest())).max().round(1) == 7.8
+    assert np.linalg.eigvalsh(SURFACE.hessian(ZERO)).max() == pytest.approx(54.75)
     fast = arrivals(alpha=0.2)
     assert fast["plain"] < fast["momentum"]
     assert arrivals(alpha=0.3)["plain"] == arrivals(beta=0.99)["momentum"] == np.inf

@@ -156,6 +156,8 @@ def test_the_pocket_lab_answers_its_questions():
             lab.controls[name].value = value
         _, pocket, last = results[key] = tuple(map(int, lab.scene.readouts.values()))
         assert pocket == lab.scene.panels[1].marks[0].xy[:, 1].min() <= last
+        stairs = lab.scene.panels[1].marks[1].xy[:, 1]
+        assert stairs[0] > stairs[-1] == pocket and np.diff(stairs).max() <= 0
     for shuffle in (1, 2, 3):
         assert results[apart, 1, shuffle] == results[apart, 20, shuffle]
         hasty, patient = results[overlapping, 1, shuffle], results[overlapping, 20, shuffle]

@@ -209,6 +209,16 @@ STEPS = [
                 "Both are right. Return z first and s second.",
                 "wrong-order",
             ),
+            Mistake(
+                {"np.maximum": "np.minimum"},
+                "You take the smaller of the two. s is the larger.",
+                "min-for-max",
+            ),
+            Mistake(
+                {"scores + (y - phi) / s": "(scores + y - phi) / s"},
+                "Divide only y − φ by s, and not the score.",
+                "brackets",
+            ),
         ],
     ),
     Code(
@@ -258,6 +268,11 @@ STEPS = [
                 "After a very long step φ rounds to 0 or 1, and your loss is NaN, which is never "
                 "higher than anything. Use the lesson's `cross_entropy`.",
                 "not-finite",
+            ),
+            Mistake(
+                {"step = step / 2": "step = step / 10"},
+                "You divide the step by 10. Halve it.",
+                "wrong-constant",
             ),
         ],
     ),
@@ -361,6 +376,16 @@ STEPS = [
                 {"irls_targets(theta,": "irls_targets(path[0],"},
                 "Your z and s never change. Compute them again from the current θ in every round.",
                 "not-updated",
+            ),
+            Mistake(
+                {"np.abs(step).max()": "np.abs(step).min()"},
+                "You stop when one entry is small. Every entry must be smaller than `tol`.",
+                "and-for-or",
+            ),
+            Mistake(
+                {"append(theta)": "append(theta - sum(path))"},
+                "You append the steps. Append each new θ.",
+                "step-for-theta",
             ),
         ],
     ),

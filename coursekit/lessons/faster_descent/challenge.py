@@ -34,7 +34,7 @@ def _judge_narrow_valley(answer: Any) -> Diagnosis | None:
         return Diagnosis(
             "collinear",
             "Your points lie on one straight line, so one feature only repeats the other. Then "
-            "ℓ = 0: the valley has a level floor and no single lowest point. Move one point a "
+            "ℓ = 0: the valley has a flat floor and no single lowest point. Move one point a "
             "little.",
         )
     if (ratio := (1 + r) / (1 - r)) > 100:

@@ -41,7 +41,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 0.5,
-                "That uses the smaller eigenvalue. The steepest direction diverges first.",
+                "That uses the smaller eigenvalue. The most curved direction diverges first.",
                 "min-for-max",
             ),
             Mistake(
@@ -56,16 +56,17 @@ EXERCISES = [
                 "½ in the loss has already cancelled in the Hessian XᵀX.",
                 "factor-of-two",
             ),
-            Mistake(20, "That is L itself. A steeper bowl needs a smaller step.", "stopped-early"),
+            Mistake(20, "That is L itself. The limit is 2/L.", "stopped-early"),
             Mistake(
                 10,
-                "That is L/2. The limit is 2/L: a steeper bowl needs a smaller step.",
+                "That is L/2. The limit is 2/L: a more curved bowl needs a smaller step.",
                 "upside-down",
             ),
             Mistake(0.4, "That would be right for the mean loss. Ours is a sum.", "mean-for-sum"),
             Mistake(
                 2 / 8,
-                "Square the x values before you add them: the entry of XᵀX is Σx².",
+                "Either you added the sizes of x without squaring them, or you took 1 over the "
+                "smaller eigenvalue. L is Σx² here, and the limit is 2/L.",
                 "missing-square",
             ),
             *(
@@ -100,6 +101,37 @@ EXERCISES = [
             Mistake(
                 2 / 400, "That uses 20². The eigenvalue is the entry of XᵀX itself.", "square-root"
             ),
+            Mistake(
+                0.119,
+                "That is the limit for lesson 03's examples. Work out XᵀX for these.",
+                "other-example",
+            ),
+            Mistake(
+                0.12,
+                "That is the limit for lesson 03's examples. Work out XᵀX for these.",
+                "other-example",
+            ),
+            Mistake(
+                2 / 12,
+                "That uses the mean of the eigenvalues. L is the largest one.",
+                "mean-for-max",
+            ),
+            Mistake(
+                2 / 21,
+                "That uses 21. The leading 1 has its own column, and is no part of Σx².",
+                "wrong-entry",
+            ),
+            Mistake(
+                2 / 64,
+                "You squared the sum of the sizes. Square each x first, then add.",
+                "brackets",
+            ),
+            Mistake(
+                2 / 18,
+                "That uses 9 + 9. The examples at −1 and 1 belong in Σx² too.",
+                "term-left-out",
+            ),
+            Mistake(5, "That is the condition number L/ℓ. The limit is 2/L.", "other-measure"),
         ],
     ),
     NARROW_VALLEY,
@@ -266,6 +298,55 @@ EXERCISES = [
                 "missing-bias",
             ),
             Mistake(0.6, "That is w alone. Give the bias too, as [b, w].", "missing-bias"),
+            Mistake(
+                [1, 0],
+                "b is right. In Σ(φ − y)x, the first term is ½·(−3), which is negative.",
+                "lost-sign",
+            ),
+            Mistake(
+                [1, 0.8],
+                "b is right. In Σ(φ − y)x, the second term is (−½)·(−1) = +½.",
+                "lost-sign",
+            ),
+            Mistake(
+                [1, 0.2],
+                "b is right. For w, divide all of Σ(y − φ)x by 5, and keep the signs of x.",
+                "wrong-entry",
+            ),
+            Mistake(
+                [1, 0.15],
+                "b is right. The curvature for w needs the factor s = ¼ too.",
+                "missing-factor",
+            ),
+            Mistake(
+                [0.25, 0.6],
+                "w is right. The curvature for b needs the factor s = ¼ too.",
+                "missing-factor",
+            ),
+            Mistake(
+                [1, 1.2],
+                "b is right, and w is twice too large. Σx² has all four terms, and each residual "
+                "is ±½.",
+                "factor-of-two",
+            ),
+            Mistake(
+                [0.2, 0.6],
+                "You divided both entries by 5. Each has its own curvature.",
+                "wrong-entry",
+            ),
+            Mistake(
+                [4, 12], "You divided by s alone. The Hessian is s times XᵀX.", "missing-factor"
+            ),
+            Mistake(
+                [0.1, 0.3],
+                "That is plain descent with α = 0.1. Newton's step solves Hd = −∇E.",
+                "no-hessian",
+            ),
+            Mistake(
+                [0.25, 0.75],
+                "You divided both entries by 4. Divide each by its own curvature.",
+                "no-hessian",
+            ),
         ],
     ),
     *STEPS,

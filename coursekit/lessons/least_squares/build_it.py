@@ -56,6 +56,7 @@ _ROW = np.array([[0.0], [1], [4], [5], [9], [10], [11]]), np.array([*"aabbccc"])
 _MIXED = np.array([[0.0], [1], [2], [7], [3], [5], [4], [6], [8], [9]]), np.array([*"aaaabbcccc"])
 # Against the first class alone, exactly 4 of the 5 in the middle are found.
 _FOUR_OF_FIVE = np.array([[0.0, 1, 2, 3, 4, 5, 3.5, 9, 10, 11, 12, 17, 18, 19, 20, 21, 22]]).T
+_PAIR = "shares_found(features[pair], labels[pair])"
 
 STEPS = [
     Code(
@@ -87,6 +88,16 @@ STEPS = [
             Mistake(
                 {"1.0 * (": "-1 + 2 * ("}, "One-hot targets are 0 and 1, not ±1.", "label-coding"
             ),
+            Mistake(
+                {"np.unique(labels)": "labels"},
+                "You have a column for each example. Make one for each class, with `np.unique`.",
+                "not-unique",
+            ),
+            Mistake(
+                {"np.unique(labels)": "np.arange(len(np.unique(labels)))"},
+                "You compare the labels with 0, 1, 2, … Compare them with the classes themselves.",
+                "assumed-labels",
+            ),
         ],
     ),
     Code(
@@ -110,6 +121,26 @@ STEPS = [
                 {"one_hot_table(labels)": "labels"},
                 "You fit the labels themselves. Fit their one-hot table.",
                 "labels-as-target",
+            ),
+            Mistake(
+                {"one_hot_table(labels)": "2 * one_hot_table(labels) - 1"},
+                "You fit the targets −1 and +1. Keep the 0 and 1 of the one-hot table.",
+                "label-coding",
+            ),
+            Mistake(
+                {"np.linalg.lstsq(X, one_hot_table(labels))[0]": "X.T @ one_hot_table(labels)"},
+                "That is XᵀY. Now solve XᵀXW = XᵀY.",
+                "stopped-early",
+            ),
+            Mistake(
+                {"[0]": ""},
+                "`lstsq` returns four things. Return only the first, with `[0]`.",
+                "whole-tuple",
+            ),
+            Mistake(
+                {"return ": "return X @ "},
+                "You return the scores. Return W itself.",
+                "scores-for-theta",
             ),
         ],
     ),
@@ -146,6 +177,23 @@ STEPS = [
                 "`argmax` gives column numbers, and you compare them with labels.",
                 "assumed-labels",
             ),
+            Mistake(
+                {"W[0] + ": ""},
+                "The biases, in the first row of W, are missing from your scores.",
+                "no-bias",
+            ),
+            Mistake(
+                lambda F, labels: np.average(
+                    shares_found(F, labels), weights=one_hot_table(labels).sum(axis=0)
+                ),
+                "That is one share for all the examples. Give one for each class.",
+                "not-per-class",
+            ),
+            Mistake(
+                {"mean(predicted[labels == c] == c)": "sum(predicted == c) / sum(labels == c)"},
+                "You count every example predicted as c. Count only those whose label is c too.",
+                "predicted-share",
+            ),
         ],
     ),
     Code(
@@ -168,7 +216,8 @@ STEPS = [
             ),
             Mistake(
                 {"min(in_pairs)": "max(in_pairs)"},
-                "The class must be found against every other class, not just against one.",
+                "The class must be found against every other class. One pair, or the mean over "
+                "the pairs, is not enough.",
                 "and-for-or",
             ),
             *(
@@ -180,6 +229,37 @@ STEPS = [
                 for place in "01"
             ),
             Mistake({">= 0.8": "> 0.8"}, "A share of exactly 0.8 is enough.", "ties"),
+            Mistake(
+                {"share < 0.5 and ": ""},
+                "The first condition is missing: less than 0.5 is found with all classes.",
+                "term-left-out",
+            ),
+            Mistake(
+                {"share < 0.5 and": "share < 0.5 or"},
+                "Both conditions must hold, not just one.",
+                "and-for-or",
+            ),
+            Mistake(
+                {"0 if c < other else 1": "1 if c < other else 0"},
+                "You read the other class's share. c is first in the pair if `c < other`.",
+                "wrong-entry",
+            ),
+            Mistake(
+                {f"{_PAIR}[place]": "share"},
+                "Your test never finds a masked class. In the second condition, fit again on the "
+                "rows of just two classes, and not on all the rows.",
+                "no-pair-test",
+            ),
+            Mistake(
+                {f"{_PAIR}[place]": f"min({_PAIR})"},
+                "You test both shares of a pair. Only the share of c matters.",
+                "wrong-entry",
+            ),
+            Mistake(
+                {"return masked": "return classes[masked]"},
+                "You return the masked classes. Return True or False for every class.",
+                "wrong-form",
+            ),
         ],
     ),
 ]

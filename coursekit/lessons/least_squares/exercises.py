@@ -94,7 +94,7 @@ EXERCISES = [
             ),
             Mistake(
                 [1, 1],
-                "The first equation is 3b = 1: the top left entry of XᵀX is m.",
+                "w is right. The first equation is m·b = Σy, with m = 3 and Σy = −1 + 1 + 1.",
                 "wrong-entry",
             ),
             Mistake(
@@ -106,8 +106,65 @@ EXERCISES = [
             Mistake([1 / 3, 0], "b is right. In Σxy, the product (−1)·(−1) is +1.", "lost-sign"),
             Mistake([3, 1], "From 3b = 1, b is one third.", "upside-down"),
             Mistake(
-                [-1 / 3, 1], "−1/3 is where the boundary lies. The bias solves 3b = 1.", "sign"
+                [-1 / 3, 1],
+                "The sign of b is wrong: it solves 3b = Σy = +1. (−1/3 is where the boundary "
+                "lies.)",
+                "sign",
             ),
+            Mistake(
+                [0.25, 1],
+                "You divided by m = 4, as in the worked example. Here m is 3.",
+                "wrong-count",
+            ),
+            Mistake(
+                [0.5, 1],
+                "You divided Σy by 2. Divide by m = 3: the example at 0 counts too.",
+                "wrong-count",
+            ),
+            Mistake(
+                [2 / 3, 1],
+                "w is right. Σy includes the label −1, so it is 1 and not 2.",
+                "term-left-out",
+            ),
+            Mistake(
+                [0.5, 2 / 3],
+                "The divisors are swapped: m = 3 goes with b, and Σx² = 2 with w.",
+                "wrong-entry",
+            ),
+            Mistake(
+                [1 / 3, 0.5],
+                "b is right. Σxy has two terms that are not 0: (−1)·(−1) and 1·1.",
+                "term-left-out",
+            ),
+            Mistake(
+                [1 / 3, 1.5],
+                "b is right. In Σxy, the example at x = 0 adds 0.",
+                "product-with-zero",
+            ),
+            Mistake(
+                [1 / 3, -1], "b is right. Σxy is (−1)·(−1) + 0 + 1·1, which is positive.", "sign"
+            ),
+            Mistake(
+                [0.1, 0.1],
+                "You used XᵀX of the worked example. Work it out for these three.",
+                "other-example",
+            ),
+            Mistake(
+                [-1.2, 0.8],
+                "That is θ of the worked example. Use these three examples.",
+                "other-example",
+            ),
+            Mistake(
+                [1 / 6, 1 / 3],
+                "You divided Xᵀy by the determinant, 6. Solve each equation: 3b = Σy and 2w = Σxy.",
+                "missing-factor",
+            ),
+            Mistake(
+                [2, 6],
+                "In the inverse of XᵀX you forgot to divide by the determinant, 6.",
+                "missing-factor",
+            ),
+            Mistake(1, "That is w alone. Give the bias too, as [b, w].", "no-bias"),
         ],
     ),
     Code(
@@ -149,6 +206,21 @@ EXERCISES = [
                 lambda F, y: np.linalg.lstsq(np.column_stack([np.ones(len(F)), F]), y),
                 "`lstsq` returns four things. Return only the first, with `[0]`.",
                 "whole-tuple",
+            ),
+            Mistake(
+                {"np.linalg.lstsq(X, y)[0]": "X.T @ y"},
+                "That is Xᵀy. Now solve XᵀXθ = Xᵀy.",
+                "stopped-early",
+            ),
+            Mistake(
+                {"np.linalg.lstsq(X, y)[0]": "X @ np.linalg.lstsq(X, y)[0]"},
+                "You return the scores. Return θ itself.",
+                "scores-for-theta",
+            ),
+            Mistake(
+                {"np.ones": "np.zeros"},
+                "Your first column holds zeros, so there is no bias. Use ones.",
+                "no-bias",
             ),
         ],
     ),
@@ -201,6 +273,47 @@ EXERCISES = [
             ),
             Mistake([2, 0, 8], "A score of 0 misses the label +1 by 1, so it has a loss.", "ties"),
             Mistake(10.5, "That is their sum. Give the three losses as a list.", "wrong-form"),
+            Mistake(
+                [0, 0.5, 8],
+                "The first has the label +1 and the score −1, so its margin is −1.",
+                "lost-sign",
+            ),
+            Mistake(
+                [2, 0.5, 12.5],
+                "For the third, subtract 1 from the margin 5 before you square it.",
+                "term-left-out",
+            ),
+            Mistake([2, 0.5, 16], "The third loss needs its factor of ½ too.", "factor-of-two"),
+            Mistake([2, 1, 8], "The second loss needs its factor of ½ too.", "factor-of-two"),
+            Mistake(
+                [4, 1, 0],
+                "Keep the ½. And the third has a loss too: its score is not −1.",
+                "zero-when-right",
+            ),
+            Mistake(
+                [2, 1, 0],
+                "That is max(0, 1 − margin). The squared loss is ½(margin − 1)².",
+                "other-loss",
+            ),
+            Mistake(
+                [1, 0, 25],
+                "You squared the scores. Subtract the label first, and keep the ½.",
+                "term-left-out",
+            ),
+            Mistake([-2, -0.5, -8], "A square is never negative: (−2)² is +4.", "sign"),
+            Mistake([-2, -0.5, 8], "A square is never negative: (−2)² is +4.", "sign"),
+            Mistake([2, 0.5, -8], "A square is never negative: (−4)² is +16.", "sign"),
+            Mistake(
+                [-1, -0.5, 2], "The square is missing: the loss is ½(margin − 1)².", "square-root"
+            ),
+            Mistake(
+                [-1, -0.5, -2],
+                "The square is missing: the loss is ½(score − label)².",
+                "square-root",
+            ),
+            Mistake([-2, -1, 4], "That is margin − 1. Square each, and halve it.", "stopped-early"),
+            Mistake([2, 1, -4], "That is 1 − margin. Square each, and halve it.", "stopped-early"),
+            Mistake(3.5, "That is their mean. Give the three losses as a list.", "wrong-form"),
         ],
     ),
     Challenge(
@@ -255,6 +368,21 @@ EXERCISES = [
                 lambda W, X: predict_class(W, X) + 1,
                 "Number the classes from 0, not 1.",
                 "off-by-one",
+            ),
+            Mistake(
+                {"X @ W": "np.abs(X @ W)"},
+                "You pick the score of largest size. Keep the signs.",
+                "absolute-value",
+            ),
+            Mistake(
+                {"X @ W": "X[:, 1:] @ W[1:]"},
+                "You left out the biases, in the first row of W.",
+                "no-bias",
+            ),
+            Mistake(
+                {"np.argmax(X @ W, axis=1)": "X @ W"},
+                "You return the scores. Find the position of the highest in each row.",
+                "scores-for-labels",
             ),
         ],
     ),

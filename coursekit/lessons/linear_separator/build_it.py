@@ -105,6 +105,16 @@ STEPS = [
                 "That makes the line itself run at this angle. The angle is that of the normal w.",
                 "line-for-normal",
             ),
+            Mistake(
+                lambda a, d: [np.cos(a), np.sin(a)],
+                "That is w alone. Put the bias in front.",
+                "no-bias",
+            ),
+            Mistake(
+                lambda a, d: [0, np.cos(a), np.sin(a)],
+                "Your bias is always 0. It must depend on `offset`.",
+                "unused-argument",
+            ),
         ],
     ),
     Code(
@@ -138,6 +148,16 @@ STEPS = [
                 {"1, -1)": "1, 0)"},
                 "You compare 0 and 1, or False and True, with labels that are −1 and +1.",
                 "assumed-labels",
+            ),
+            Mistake(
+                {"np.where(scores > 0, 1, -1)": "scores"},
+                "You compare scores with labels. Turn the scores into labels first.",
+                "scores-for-labels",
+            ),
+            Mistake(
+                {"theta[0] + features @ theta[1:]": "theta[2] + features @ theta[:2]"},
+                "The bias is the first entry of θ, so the ones go in front.",
+                "bias-last",
             ),
         ],
     ),
@@ -180,13 +200,26 @@ STEPS = [
                 "Your positions are along x₁. They must be along w, which turns with the angle.",
                 "not-projected",
             ),
+            Mistake(
+                {"argmin": "argmax"}, "You choose the offset with the most errors.", "min-for-max"
+            ),
+            Mistake(
+                {"return offsets[": "return -offsets["},
+                "You return the bias b. The offset is minus the bias.",
+                "sign",
+            ),
+            Mistake(
+                {"offsets[np.argmin(errors)]": "offsets[-1]"},
+                "You return the last offset tried. Keep the best one, and its number of errors.",
+                "last-for-best",
+            ),
         ],
     ),
     Code(
         name="best_line",
         solution=best_line,
         judge=_judge_line,
-        explanation="You have trained a classifier, by trying every line that could matter.",
+        explanation="You have trained a classifier, by trying many lines and keeping the best.",
         cases=[(_ROW, np.array([-1, -1, 1, 1]), 4), (_ROW, np.array([1, 1, -1, -1]), 4)],
         draw=lambda rng: (*_examples(rng), int(rng.integers(3, 9))),
         hints=[
@@ -212,6 +245,21 @@ STEPS = [
                 {"best, fewest = theta, errors": "best = theta"},
                 "You return the last line tried. Keep the best one, and its number of errors.",
                 "last-for-best",
+            ),
+            Mistake(
+                {"best_offset(angle, features, y)": "0"},
+                "Your lines all pass through the origin. Give each angle its `best_offset`.",
+                "no-bias",
+            ),
+            Mistake(
+                {"2 * np.pi * i / angle_count": "i"},
+                "You use the counter i as the angle. The angle is 2πi/N.",
+                "index-for-value",
+            ),
+            Mistake(
+                {"np.array(best)": "fewest"},
+                "You return the number of errors. Return the θ that gives it.",
+                "value-for-argument",
             ),
         ],
     ),

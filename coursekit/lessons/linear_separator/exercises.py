@@ -138,7 +138,12 @@ EXERCISES = [
                 "The labels are −1 and +1, and a score of exactly 0 predicts −1.",
                 "label-coding",
             ),
-            Mistake([-1, 1, 1], "The sides are swapped: a positive score is +1.", "sign"),
+            Mistake(
+                [-1, 1, 1],
+                "Every label is the opposite. Either you used +3 for the last weight, which is "
+                "−3, or you swapped the sides: a positive score is +1.",
+                "sign",
+            ),
             Mistake(
                 [-1, 1, -1],
                 "Check each score, 2 + x₁ − 3x₂: the bias comes first in θ, and a positive score "
@@ -149,6 +154,24 @@ EXERCISES = [
                 [2, -5, -2],
                 "Those are scores without the bias. Add b = 2, then take labels.",
                 "no-bias",
+            ),
+            Mistake(
+                [1, 1, -1], "In the second score, −3·2 is −6, which outweighs 2 + 1.", "lost-sign"
+            ),
+            Mistake(
+                [-1, -1, 1],
+                "In the first score, −3·(−1) is +3. And a score of 0 predicts −1.",
+                "wrong-scores",
+            ),
+            Mistake(
+                [-2, -3, 0],
+                "Give labels, not scores. In the first score, −3·(−1) is +3.",
+                "scores-for-labels",
+            ),
+            Mistake(
+                [-6, 1, 0],
+                "The bias comes first in θ. Then turn each score into a label.",
+                "bias-last",
             ),
         ],
     ),
@@ -196,6 +219,21 @@ EXERCISES = [
                 lambda t, X: predict(t[1:], X[:, 1:]),
                 "You left out the bias. Use all of `theta` and every column of X.",
                 "no-bias",
+            ),
+            Mistake(
+                lambda t, X: predict(np.roll(t, 1), X),
+                "The bias is the first entry of θ, not the last.",
+                "bias-last",
+            ),
+            Mistake(
+                lambda t, X: np.where(X @ t + t[0] > 0, 1, -1),
+                "You add the bias twice. The leading 1 already puts it into `X @ theta`.",
+                "bias-twice",
+            ),
+            Mistake(
+                lambda t, X: np.where(X @ t > 0.5, 1, -1),
+                "Compare the score with 0, not with 0.5.",
+                "wrong-constant",
             ),
         ],
     ),
@@ -258,6 +296,21 @@ EXERCISES = [
                 lambda t, x: abs(t @ x) / np.abs(t[1:]).sum(),
                 "‖w‖ is the root of the sum of squares, not the sum of sizes.",
                 "wrong-norm",
+            ),
+            Mistake(
+                lambda t, x: abs(t @ x) / np.linalg.norm(x),
+                "You divide by the length of x. Divide by that of w.",
+                "wrong-name",
+            ),
+            Mistake(
+                lambda t, x: abs(t @ x + t[0]) / np.linalg.norm(t[1:]),
+                "You add the bias twice. The leading 1 already puts it into `theta @ x`.",
+                "bias-twice",
+            ),
+            Mistake(
+                lambda t, x: t @ x,
+                "That is the score. Divide its absolute value by ‖w‖.",
+                "score-for-distance",
             ),
         ],
     ),

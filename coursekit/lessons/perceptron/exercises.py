@@ -135,6 +135,33 @@ EXERCISES = [
                 "You skipped the first example. Its score is exactly 0, which counts as a mistake.",
                 "ties",
             ),
+            Mistake(
+                [0, 3, 3],
+                "Subtract all of the second example: the last weight becomes 1 − 2.",
+                "sign",
+            ),
+            Mistake(
+                [0, 1, 3],
+                "The label −1 multiplies the features too, and not only the leading 1.",
+                "missing-label",
+            ),
+            Mistake(
+                [2, 3, 2],
+                "You updated on the third example and not the second. The second has the margin "
+                "−1, a mistake. The third is right.",
+                "wrong-example",
+            ),
+            Mistake(
+                [-1, 1, -2],
+                "That is the second update alone. Add it to θ from the first.",
+                "step-for-theta",
+            ),
+            Mistake([0, 0.3, -0.1], "You used α = 0.1. Here α is 1.", "wrong-constant"),
+            Mistake(
+                [-1, 2, -2],
+                "You subtracted the third example. It is right, so θ stays.",
+                "always-updates",
+            ),
         ],
     ),
     Code(

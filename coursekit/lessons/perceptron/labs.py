@@ -210,12 +210,13 @@ def _draw_pocket(state: State, fit: Callable[..., Any]) -> Scene:
     history = fit_perceptron(X, y, max_epochs=cap, rng=rng, keep_history=True).history
     assert history is not None
     counts, best = (y * (history.thetas @ X.T) <= 0).sum(axis=1), int(mistakes(kept, X, y).sum())
+    fewest = np.minimum.accumulate(counts)
     birds = panel_around(X[:, 1:], "bill length (standardised)", "bill depth (standardised)")
     run = Panel((0, max(len(counts), 6)), (-1, 30), "update", "mistakes (shown up to 30)")
     sentence = (
         "Left: two species, the pocket's line and that of the last θ. Right: the mistakes after "
-        "each update. After {passes} passes the pocket makes {best} mistakes, and the last θ "
-        "{last}."
+        "each update, and a staircase of the fewest so far. After {passes} passes the pocket "
+        "makes {best} mistakes, and the last θ {last}."
     )
     return Scene(
         [
@@ -226,7 +227,7 @@ def _draw_pocket(state: State, fit: Callable[..., Any]) -> Scene:
             ),
             run.showing(
                 graph(np.arange(len(counts)), counts, "grey", width=1, label="θ after each update"),
-                graph(run.xlim, [best, best], "purple"),
+                graph(np.arange(1, 2 * len(counts) + 1) // 2, np.repeat(fewest, 2), "purple"),
             ),
         ],
         alt=say(sentence, passes=passes, best=best, last=counts[-1]),

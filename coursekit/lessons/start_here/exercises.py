@@ -22,11 +22,20 @@ EXERCISES = [
         ],
         mistakes=[
             Mistake([4, 0, -6], "Those are the three products. Now add them up.", "not-added-up"),
-            Mistake(10, "Keep the minus sign: the last product is 3·(−2).", "lost-sign"),
+            Mistake(
+                10,
+                "Keep the minus sign, and pair the entries in order: the last product is 3·(−2).",
+                "lost-sign",
+            ),
             Mistake(
                 8, "You added all six numbers. Multiply them in pairs first.", "wrong-operator"
             ),
-            Mistake(0, "Did you take 2·0 for 2? A product with 0 is 0.", "product-with-zero"),
+            Mistake(
+                0,
+                "Did you take 2·0 for 2, or multiply the three products? 2·0 is 0, and the "
+                "products are added.",
+                "product-with-zero",
+            ),
             Mistake(
                 12,
                 "Did you add each vector up first? Multiply in pairs, and then add.",
@@ -35,6 +44,13 @@ EXERCISES = [
             Mistake(4, "The last product, 3·(−2), is missing.", "term-left-out"),
             Mistake(
                 [5, 2, 1], "You added in pairs. Multiply in pairs, and then add.", "wrong-operator"
+            ),
+            Mistake(5, "Did you take 3·(−2) for 3 − 2? It is a product.", "wrong-operator"),
+            Mistake(-6, "That is the last product alone. Add all three.", "term-left-out"),
+            Mistake(-10, "Only the last product is negative: 1·4 is +4.", "sign"),
+            Mistake(-24, "Add the three products. Do not multiply them.", "wrong-operator"),
+            Mistake(
+                [4, 0, 6], "Keep the minus sign in 3·(−2), then add the products.", "not-added-up"
             ),
         ],
     ),
@@ -69,6 +85,22 @@ EXERCISES = [
             ),
             Mistake(
                 lambda v: np.sqrt(v.sum()), "Square the entries before you add them.", "square-root"
+            ),
+            Mistake(
+                lambda v: v @ v / 2,
+                "You halve the sum of squares. Take its root: `np.sqrt`, or `** 0.5`. Python "
+                "reads `** 1/2` as `** 1`, divided by 2.",
+                "brackets",
+            ),
+            Mistake(
+                lambda v: abs(v.sum()),
+                "You add first. Square each entry before you add.",
+                "brackets",
+            ),
+            Mistake(
+                lambda v: np.sqrt(np.mean(v**2)),
+                "Add the squares. Do not take their mean.",
+                "mean-for-sum",
             ),
         ],
     ),
