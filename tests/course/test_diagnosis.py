@@ -133,6 +133,15 @@ def test_of_several_results_the_wrong_one_is_named():
     assert feedback.cause == "off-by-one" and "result number 2" in feedback.reason
 
 
+def test_a_loose_stopping_test_is_not_blamed_on_whichever_change_tightens_it():
+    def judge(small, x):
+        return None if small < 0.01 else Diagnosis("stopped-early", "It is still large.")
+
+    halving = "def f(x):\n  for _ in range(50):\n    if x < {}: break\n    x = x / 2\n  return x"
+    problem = exercise(halving.format(0.01), lambda rng: (1 + rng.random(),), judge=judge)
+    assert problem.check(run_cell(halving.format(0.3))).cause == "stopped-early"
+
+
 def test_a_judge_accepts_any_right_result():
     def judge(root, square):
         return None if np.isclose(root**2, square) else Diagnosis("no-root", "Square it.")

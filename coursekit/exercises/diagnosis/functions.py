@@ -148,6 +148,12 @@ def _repair(trial: Trial, causes: Collection[str]) -> Findings:
         cause, number = found
         line = linecache.getline(trial.answer.__code__.co_filename, number).strip()
         place = say("Look at the line `{line}`.", line=line)
+        # Any change that makes a loose stopping test stricter mends it, and so tells no cause.
+        got = trial.results[trial.wrong[0]]
+        if trial.judge and line.startswith(("if ", "while ")) and not isinstance(got, StudentError):
+            named = trial.objection(trial.wrong[0], got)
+            if named and named.cause:
+                yield Diagnosis(named.cause, f"{named.message} {place}")
         yield Diagnosis(cause, f"{slips.SENTENCES[cause]} {place}")
 
 

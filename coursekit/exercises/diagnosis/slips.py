@@ -52,10 +52,10 @@ SENTENCES = {
     "rounding": "A value is rounded, and its decimals are needed.",
     "wrong-name": "One variable stands where another is needed.",
     "factor-of-two": "A factor of 2 or of ½ is missing, or is one too many.",
+    "extra-step": "A term or a step is there that should not be.",
     "missing-factor": "A factor is missing: one of the arguments should multiply this.",
     "wrong-operator": "One operation stands where another is needed.",
     "wrong-constant": "A number in the code is wrong.",
-    "extra-step": "A term or a step is there that should not be.",
 }
 # A repair of these kinds shows where the fault is, and says less about its cause.
 VAGUE = ("wrong-name", "missing-factor", "wrong-operator", "wrong-constant", "extra-step")
