@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from coursekit.exercises import ByHand, Code, Diagnosis
+from coursekit.exercises.catalogue import find_exercise
 
 _cells = itertools.count()
 
@@ -134,12 +135,11 @@ def test_of_several_results_the_wrong_one_is_named():
 
 
 def test_a_loose_stopping_test_is_not_blamed_on_whichever_change_tightens_it():
-    def judge(small, x):
-        return None if small < 0.01 else Diagnosis("stopped-early", "It is still large.")
-
-    halving = "def f(x):\n  for _ in range(50):\n    if x < {}: break\n    x = x / 2\n  return x"
-    problem = exercise(halving.format(0.01), lambda rng: (1 + rng.random(),), judge=judge)
-    assert problem.check(run_cell(halving.format(0.3))).cause == "stopped-early"
+    problem = find_exercise("dual_centre")
+    loose = problem.solution_code().replace("1e-12 * t", "0.05 * t") + "\nf = dual_centre"
+    assert (
+        problem.check(run_cell(loose, dict(problem.solution.__globals__))).cause == "stopped-early"
+    )
 
 
 def test_a_judge_accepts_any_right_result():
