@@ -1,9 +1,9 @@
 """Put answers that were written without sight of the checker through it.
 
-    python benchmarks/diagnosis.py FOLDER [--show]
+    python benchmarks/diagnosis.py benchmarks/answers [--show]
 
-FOLDER has a TOML file for each lesson. An answer with a `mistake` is meant to be wrong. Whether
-the cause that the checker names is that mistake takes a reader to judge: `--show` prints both.
+The folder has a TOML file of model-written answers for each lesson. One with a `mistake` is wrong.
+Whether the cause that the checker names is that mistake takes a reader: `--show` prints both.
 """
 
 import contextlib

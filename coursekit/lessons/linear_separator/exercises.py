@@ -50,8 +50,8 @@ def _judge_loud_line(answer: Any) -> Diagnosis | None:
     else:
         cause = "too-far"
         sentence = (
-            "The score is high enough, but the boundary is {away:.3g} away. Scaling θ does not "
-            "move it: choose b so that the line almost touches the point."
+            "The score is high enough, but the boundary is {away:.3g} away, which is not below "
+            "0.01. Scaling θ does not move it: choose b so that the line almost touches the point."
         )
     return Diagnosis(cause, say(sentence, score=score, away=away))
 
