@@ -1,7 +1,8 @@
 """Time from a key press on a slider to changed pixels, in JupyterLab and Chromium.
 
 The same scene, a logistic regression refitted to 200 points, is shown by a lab and by
-`ipywidgets.interact` with a new matplotlib figure. Their turns alternate.
+`ipywidgets.interact` with a new matplotlib figure. Their turns alternate. A lab draws the two
+neighbours of a resting slider in advance, so a jump, which it cannot foresee, is timed too.
 """
 
 import shutil
@@ -76,18 +77,23 @@ def main():
             run_all(page)
             page.locator(".widget-interact img").wait_for()
             page.wait_for_timeout(3000)
-            times = {".ck-lab": [], ".widget-interact": []}
-            for _ in range(MOVES):
-                for selector, measured in times.items():
+            peer = (".widget-interact", "ArrowRight")
+            times = [[], [], []]
+            for move in range(MOVES):
+                jump = (".ck-lab", "Home" if move % 2 else "End")
+                step = (".ck-lab", "ArrowRight" if move % 2 == 0 else "ArrowLeft")
+                for (selector, key), measured in zip([step, jump, peer], times, strict=True):
                     root = page.locator(selector)
                     root.get_by_role("slider").focus()
+                    page.wait_for_timeout(200)
                     root.evaluate(WATCH)
-                    page.keyboard.press("ArrowRight")
+                    page.keyboard.press(key)
                     measured.append(page.evaluate("latency"))
-                    page.wait_for_timeout(400)
-    lab, interact = (statistics.median(measured) for measured in times.values())
-    print("| lab | `interact` and a new figure | speed-up |\n|---|---|---|")
-    print(f"| {lab:.0f} ms | {interact:.0f} ms | {interact / lab:.1f}× |")
+                    page.wait_for_timeout(200)
+    step, jump, interact = map(statistics.median, times)
+    print(f"`interact` and a new figure: {interact:.0f} ms")
+    for name, lab in [("one step", step), ("a jump", jump)]:
+        print(f"lab, {name}: {lab:.0f} ms, {interact / lab:.1f}× faster")
 
 
 if __name__ == "__main__":

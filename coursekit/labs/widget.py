@@ -14,12 +14,38 @@ from coursekit.labs.lab import Lab
 _MODULE = """
 export default {
   render({ model, el }) {
-    const view = mountLab(el, (events) => model.send({ events }));
-    const show = () => model.get("frame") && view.show(JSON.parse(model.get("frame")));
+    const asked = new Map();
+    const foresight = new Foresight(el, () => view, (target, index) => new Promise((resolve) => {
+      const id = Math.random(); // another view of this lab hears the reply too
+      asked.set(id, resolve);
+      model.send({ id, target, index });
+    }));
+    const hear = ({ id, foreseen }) => {
+      asked.get(id)?.(JSON.parse(foreseen));
+      asked.delete(id);
+    };
+    let shownEarly = 0;
+    const view = mountLab(el, (events) => {
+      const foreseen = foresight.take(events);
+      model.send({ events });
+      if (!foreseen) return;
+      shownEarly += 1;
+      view.show(foreseen);
+    });
+    const show = () => {
+      // A frame that was shown early must not pass for the answer to a later gesture.
+      if (shownEarly && (--shownEarly || view.outbox.busy)) return;
+      foresight.forget();
+      if (model.get("frame")) view.show(JSON.parse(model.get("frame")));
+      if (!view.outbox.busy) foresight.prepareSoon();
+    };
     model.on("change:frame", show);
+    model.on("msg:custom", hear);
     show();
     return () => {
       model.off("change:frame", show);
+      model.off("msg:custom", hear);
+      foresight.forget();
       view.destroy();
     };
   },
@@ -59,4 +85,8 @@ class LabWidget(anywidget.AnyWidget):
         self.close()
 
     def _on_message(self, widget: Any, content: Mapping[str, Any], buffers: Any) -> None:
-        self._lab.handle(*content["events"])
+        if "events" in content:
+            self._lab.handle(*content["events"])
+        else:
+            foreseen = self._lab._foresee(content["target"], content["index"])
+            self.send({"id": content["id"], "foreseen": json.dumps(foreseen)})

@@ -156,3 +156,39 @@ def test_after_either_kind_of_restart_a_saved_lab_is_its_picture(student, lab):
     assert_shows_its_picture(page)
     # JupyterLab itself sets no alt text: so the notebook was trusted, and its widget was tried.
     assert lab_cell(page).locator(".jp-OutputArea img").get_attribute("alt").startswith("Lab: ")
+
+
+SLIDER_LAB = """
+from coursekit import labs
+drawn = []
+
+def draw(state):
+    drawn.append(state["k"])
+    return labs.Scene([labs.Panel((0, 1), (0, 1))], "", {"twice": str(2 * state["k"])})
+
+doubler = labs.Lab("Twice", draw, controls={"k": labs.slider("k", 0, 50, 10, 1)})
+doubler
+"""
+
+
+def test_steps_that_were_drawn_in_advance_leave_the_page_and_the_kernel_in_step(student, lab):
+    page = student.page
+    page.evaluate(
+        f"code => {NOTEBOOK}.model.sharedModel.insertCell(0, {{cell_type: 'code', source: code}})",
+        SLIDER_LAB,
+    )
+    page.locator(".jp-CodeCell .cm-content", has_text="doubler").click()
+    page.keyboard.press("ControlOrMeta+Enter")
+    doubler = page.locator(".ck-lab", has_text="twice")
+    doubler.get_by_role("slider").focus()
+    for _ in range(200):
+        if ask_kernel(page, "len(drawn)") != "1":
+            break
+        page.wait_for_timeout(50)
+    assert ask_kernel(page, "drawn[1], doubler.state['k']") == "(11, 10)"
+    for pause in (300, 0, 0, 0, 300, 300, 0):
+        page.wait_for_timeout(pause)
+        page.keyboard.press("ArrowRight")
+    expect(doubler.locator("dd")).to_have_text("34", timeout=60_000)
+    assert ask_kernel(page, "doubler.state['k']") == "17"
+    expect(doubler.get_by_role("slider")).to_have_value("17")

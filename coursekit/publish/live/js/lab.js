@@ -1,9 +1,8 @@
 // A lab in place of its picture. It first shows a frame that the build drew, so it can be used at
 // once: what is done before Python is ready waits in the queue.
 
-import { mountLab } from "lab-view";
+import { Foresight, mountLab } from "lab-view";
 import { button, element } from "./dom.js";
-import { Foresight } from "./foresight.js";
 import { say } from "./text.js";
 
 const WARM_UP_MS = 900;
@@ -18,7 +17,10 @@ export class LiveLab {
   constructor(box, cell, python, run, reword = (note) => note) {
     Object.assign(this, { box, cell, python, run, reword, uses: cell.uses, state: python.state });
     this.stage = element(box, "div", "ck-stage");
-    this.foresight = new Foresight(this);
+    this.foresight = new Foresight(this.stage, () => this.view, async (target, index) => {
+      await this.turn;
+      return this.unanswered ? {} : python.ask({ do: "foresee", number: cell.number, target, index });
+    });
     this.note = element(box, "p", "ck-note", { role: "status", hidden: true });
     python.addEventListener("change", () => {
       const retried = this.state === "failed" && python.state !== "failed";

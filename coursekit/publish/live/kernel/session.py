@@ -1,18 +1,15 @@
 """Answer a page's requests: run a cell, move a lab, give a hint or a solution."""
 
 import ast
-import copy
 import io
 import json
 import linecache
 import re
 import sys
-import time
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout, suppress
-from dataclasses import replace
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import Any
@@ -108,17 +105,9 @@ class Session:
         return {"frame": self.labs[number].frame}
 
     def foresee(self, number: int, name: str, index: int) -> Reply:
-        """The frame that another value of a control would give. The lab stays as it is."""
         if number not in self.labs:
             return {"closed": True}
-        twin, start = copy.copy(self.labs[number]), time.perf_counter()
-        control = replace(twin.controls[name], watchers=set())
-        control.value = control.values[index]
-        twin.controls = twin.controls | {name: control}
-        twin.state = replace(twin.state, values={**twin.state.values, name: control.value})
-        with redirect_stdout(_Printed()):
-            twin.handle()
-        return {"frame": twin.frame, "milliseconds": 1000 * (time.perf_counter() - start)}
+        return self.labs[number]._foresee(name, index)
 
     def help(self, kind: str, number: int) -> Reply:
         """A "hint" or the "solution". The replay defines an instructor's own exercise."""

@@ -4,13 +4,14 @@
 const REST_MS = 40;
 const SLOWEST_MS = 250; // a slower lab is not drawn in advance, or it would hold up the student
 
-export class Foresight {
+class Foresight {
   frames = new Map();
 
-  // `lab` is a LiveLab.
-  constructor(lab) {
-    this.lab = lab;
-    lab.stage.addEventListener("focusin", () => this.prepareSoon());
+  // `getView()` is the view mounted in `stage`, if any. `ask(name, index)` resolves with the
+  // lab's `_foresee`, or with {} if the host cannot ask now.
+  constructor(stage, getView, ask) {
+    Object.assign(this, { stage, getView, ask });
+    stage.addEventListener("focusin", () => this.prepareSoon());
   }
 
   forget() {
@@ -32,14 +33,13 @@ export class Foresight {
   }
 
   async prepare() {
-    const { frames, lab } = this;
-    const place = [...lab.stage.querySelectorAll(".ck-controls input, .ck-controls select")].indexOf(document.activeElement);
-    const control = lab.view?.frame.controls[place];
-    if (control?.kind !== "slider" || lab.view.frame.problem || this.isSlow) return;
-    await lab.turn;
+    const [frames, shown] = [this.frames, this.getView()?.frame];
+    const place = [...this.stage.querySelectorAll(".ck-controls input, .ck-controls select")].indexOf(document.activeElement);
+    const control = shown?.controls[place];
+    if (control?.kind !== "slider" || shown.problem || this.isSlow) return;
     for (const index of [control.index + 1, control.index - 1].filter((i) => i >= 0 && i < control.count)) {
-      if (frames !== this.frames || lab.unanswered) return;
-      const { frame, milliseconds } = await lab.python.ask({ do: "foresee", number: lab.cell.number, target: control.name, index });
+      if (frames !== this.frames) return;
+      const { frame, milliseconds } = await this.ask(control.name, index);
       this.isSlow = milliseconds > SLOWEST_MS;
       if (!frame || this.isSlow) return;
       frames.set(`${index} ${control.name}`, frame);
