@@ -14,12 +14,17 @@ from coursekit.publish.choose import working_folder
 from coursekit.publish.destination import staging
 from coursekit.publish.execute import execute, read_notebook, write_notebook
 from coursekit.publish.images import attach_images
+from coursekit.publish.live.notebook import describe
 
 
 def write_solved(lessons: Sequence[Path], out: Path) -> None:
     with staging(out, "solved", complete=False) as folder:
         for lesson in lessons:
             write_notebook(_solved(lesson), folder / lesson.name)
+            # Without the instructor's `extras.py`, say, the notebook could not be run again.
+            for name, content in describe(read_notebook(lesson), lesson).files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
         glossary = lessons_folder() / "glossary.md"  # the lessons link to it
         if glossary.is_file():
             (folder / glossary.name).write_bytes(glossary.read_bytes())

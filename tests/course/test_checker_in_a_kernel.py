@@ -72,6 +72,7 @@ def test_an_instructors_exercises_in_a_cell_and_in_a_file_are_solved(tmp_path):
     )
     assert main(["solved", str(lesson), "--out", str(tmp_path / "out")]) == 0
     _, margin, hinge, hint, quiz = nbformat.read(tmp_path / "out" / "mine.ipynb", 4).cells
+    assert (tmp_path / "out" / "extras.py").read_text(encoding="utf-8") == OWN_FILE
     assert margin.source.startswith("margin = -3\n")
     assert "# Nothing is paid beyond 1.\n    return np.maximum(1 - margins, 0)" in hinge.source
     assert [cell.outputs[0].data["text/plain"] for cell in (margin, hinge)] == ["Correct."] * 2

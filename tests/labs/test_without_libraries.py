@@ -1,4 +1,4 @@
-"""Every lab but the two that show tables runs on NumPy and contourpy alone, as a browser needs."""
+"""The checker, metrics, data and all labs but two run on NumPy and contourpy alone."""
 
 import subprocess
 import sys
@@ -40,10 +40,21 @@ for path in sorted(Path(coursekit.__file__).parent.glob("lessons/*/labs.py")):
             assert lab.problem is None or isinstance(lab.problem, CannotDraw), (name, lab.problem)
             json.dumps(lab.frame, allow_nan=False)
         print(name)
+
+from coursekit import datasets, metrics
+from coursekit.exercises.catalogue import lesson_modules
+
+for module in lesson_modules().values():
+    for exercise in module.EXERCISES:
+        assert exercise.check(exercise.solution).status == "correct", exercise.name
+    assert module.EXERCISES[0].check(None).status == "wrong"
+for name in (*datasets.BENCHMARK, "penguins", "digits"):
+    y = datasets.load(name).y
+    assert metrics.pure_accuracy(y, y) == 1
 """
 
 
-def test_each_lab_is_driven_with_every_other_package_blocked():
+def test_each_lab_and_exercise_is_driven_with_every_other_package_blocked():
     run = subprocess.run([sys.executable, "-c", DRIVE], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     assert {"halfway", "by_hand", "updates", "side_by_side"} <= set(run.stdout.split())
