@@ -3,6 +3,7 @@
 import ast
 import linecache
 from collections.abc import Callable
+from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -32,6 +33,7 @@ def definition(function: Any) -> ast.FunctionDef | None:
     return wrapper
 
 
+@lru_cache(maxsize=64)  # a wrong answer is compared with many changed copies of one solution
 def plain_source(function: Any, name: str) -> str:
     """The function under this name, without the type annotations that notebooks do not have."""
     tree = definition(function)

@@ -67,14 +67,14 @@ def test_dragging_a_point_on_a_slide_moves_the_boundary(slides):
 
 def test_a_slider_keeps_the_arrow_keys_and_leaves_those_that_turn_the_page(slides):
     for key in ("PageDown", "PageUp", "Space"):
-        slider = slide_with(slides, ".ck-slider").locator(".ck-slider input").first.element_handle()
+        slider = slide_with(slides, ".ck-lab").get_by_role("slider").first.element_handle()
         slides.wait_for_timeout(600)  # RISE selects the slide's code cell after 450 ms
         here, before = slides.url, int(slider.input_value())
-        slider.press("ArrowRight")
-        assert slides.url == here and int(slider.input_value()) == before + 1
+        slider.press("ArrowLeft")
+        assert slides.url == here and int(slider.input_value()) == before - 1
         slides.page.keyboard.press(key)
         slides.wait_for_function("here => location.href != here", arg=here)
-        assert int(slider.input_value()) == before + 1
+        assert int(slider.input_value()) == before - 1
 
 
 def test_an_answer_waits_for_its_key_and_then_stays(slides):

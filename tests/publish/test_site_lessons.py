@@ -35,7 +35,7 @@ def words(text):
     return re.sub(r"\s+", "", text)
 
 
-def answers_in_cpython(lesson):
+def answers_in_cpython(lesson, statuses):
     """For each exercise, a wrong answer and the right one, with what CPython says to them.
 
     The lesson's imports and functions are in scope, and nothing of the site's own code is used.
@@ -49,7 +49,8 @@ def answers_in_cpython(lesson):
                     exec(ast.unparse(node), namespace)
             continue
         exercise = find_exercise(name)
-        for answer in (wrong_answer(exercise), exercise.solution_code()):
+        answers = {"wrong": wrong_answer(exercise), "correct": exercise.solution_code()}
+        for answer in map(answers.get, statuses):
             filename = f"<cell {name} {len(answer)}>"
             linecache.cache[filename] = (len(answer), None, answer.splitlines(True), filename)
             exec(compile(answer, filename, "exec"), namespace)
@@ -69,11 +70,10 @@ def work_through(page, lesson, statuses, controls):
     for lab in labs.all():
         in_cpython, in_the_browser = work_the_lab(lab, controls)
         assert in_the_browser == in_cpython
-    for name, answer, status, said in answers_in_cpython(lesson):
-        if status in statuses:
-            box = Box(page, name)
-            assert box.verdict(answer) == status, f"{name}: {box.output().inner_text()}"
-            assert words(box.output().locator(".ck-feedback").inner_text()) == words(said)
+    for name, answer, status, said in answers_in_cpython(lesson, statuses):
+        box = Box(page, name)
+        assert box.verdict(answer) == status, f"{name}: {box.output().inner_text()}"
+        assert words(box.output().locator(".ck-feedback").inner_text()) == words(said)
     # The labs have been made anew meanwhile, with the student's functions.
     for lab in labs.all():
         lab.locator("button", has_text="Start over").dispatch_event("click")

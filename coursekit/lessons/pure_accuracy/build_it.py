@@ -472,7 +472,7 @@ STEPS = [
             ),
             *(
                 Mistake(
-                    {_ROW: f"{_ROW} if max(values) > 1e-12 else {start}"},
+                    {_ROW: _ROW + " if max(values) > 1e-12 else " + start},
                     "When no PA is above 0, you return your starting value. Start the best PA at "
                     "`-np.inf`, so that the first row is stored.",
                     "initial-value",
