@@ -28,6 +28,7 @@ def wrong_answer(exercise):
         parameters = ", ".join(inspect.signature(exercise.solution).parameters)
         return f"def {exercise.name}({parameters}):\n    return 7.5"
     known = [m.answer for m in exercise.mistakes if isinstance(m.answer, int | float | str | list)]
+    known = [answer for answer in known if "Ellipsis" not in repr(answer)]  # those are patterns
     return f"{exercise.name} = {(known or [7.5])[0]!r}"
 
 
