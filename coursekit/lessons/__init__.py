@@ -3,6 +3,9 @@
 import re
 from pathlib import Path
 
+# The pages beside the lessons, which are handed out, published and translated with them.
+APPENDICES = ("formulas.md", "glossary.md")
+
 
 def lessons_folder() -> Path:
     """The folder of notebooks: inside the package in a wheel, beside it in a checkout."""

@@ -72,7 +72,7 @@ def test_each_lesson_has_its_pictures_and_a_download_and_no_speaker_notes(site, 
 
 def test_the_front_page_leads_to_the_lessons_the_glossary_and_the_reference(site, pages):
     links = {tag["href"] for tag in pages[(site / "index.html").resolve()].select("article a")}
-    wanted = [*lesson_paths(), *lessons_folder().glob("glossary.md")]
+    wanted = [*lesson_paths(), *lessons_folder().glob("*.md")]
     assert {f"notebooks/{path.stem}.html" for path in wanted} | {"coursekit.html"} <= links
     documented = {tag["id"] for soup in pages.values() for tag in soup.select("[id]")}
     names = {"coursekit.PASVM.fit", "coursekit.Perceptron.predict", "coursekit.datasets.read"}

@@ -42,7 +42,7 @@ def read_for_publishing(path: Path) -> tuple[NotebookNode, list[str]]:
     return notebook, warnings
 
 
-def read_glossary(path: Path) -> str:
+def read_appendix(path: Path) -> str:
     text = path.read_text(encoding="utf-8")
     if language() == ENGLISH:
         return text

@@ -83,7 +83,6 @@ class FrontPage:
             cards=self.cards,
             lab_image=self.lab_image,
             lab_number=self.lab.cells[-1]["number"] if self.lab.cells else None,
-            has_glossary="notebooks/glossary" in contents[say("Lessons")],
             is_live=is_live,
             has_manual=has_manual,
         )

@@ -15,13 +15,13 @@ from pathlib import Path
 from babel import Locale
 
 from coursekit.language import ENGLISH, language, say, speaking
-from coursekit.lessons import lessons_folder
+from coursekit.lessons import APPENDICES, lessons_folder
 from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish import assets
 from coursekit.tools.publish.borrowed_words import translate_theme
 from coursekit.tools.publish.cells import remove_speaker_notes
 from coursekit.tools.publish.destination import staging
-from coursekit.tools.publish.edition import read_for_publishing, read_glossary
+from coursekit.tools.publish.edition import read_appendix, read_for_publishing
 from coursekit.tools.publish.fonts import write_font
 from coursekit.tools.publish.front_page import FrontPage, toctree
 from coursekit.tools.publish.images import detach_images, outside_code
@@ -69,10 +69,10 @@ class _Site:
         self.folders = {code: f"{code}/" for code in languages} | {languages[0]: ""}
         self.built = top / self.folders[language()]
         self.to_top = "../" if self.folders[language()] else ""
-        self.glossary = list(lessons_folder().glob("glossary.md"))
+        self.appendices = [lessons_folder() / name for name in APPENDICES]
         # A checkout has the manual; a wheel has not.
         self.manual = sorted((lessons_folder().parent / "docs").glob("*.md"))
-        self.places = {p: source / "notebooks" / p.name for p in [*lessons, *self.glossary]}
+        self.places = {p: source / "notebooks" / p.name for p in [*lessons, *self.appendices]}
         self.places |= {path: source / "docs" / path.name for path in self.manual}
         self.warnings: list[str] = []
         self.front = FrontPage(self.built)
@@ -110,7 +110,7 @@ class _Site:
         for path, place in self.places.items():
             place.parent.mkdir(exist_ok=True)
             if path.suffix == ".md":
-                text = read_glossary(path) if path in self.glossary else path.read_text("utf-8")
+                text = read_appendix(path) if path in self.appendices else path.read_text("utf-8")
                 place.write_text(self._relink(text, path), encoding="utf-8")
             else:
                 self._write_lesson(path)
@@ -118,7 +118,7 @@ class _Site:
         for name, text in reference.items():
             (self.source / f"{name}.rst").write_text(text, encoding="utf-8")
         contents = {
-            say("Lessons"): [f"notebooks/{path.stem}" for path in [*self.lessons, *self.glossary]],
+            say("Lessons"): [f"notebooks/{p.stem}" for p in [*self.lessons, *self.appendices]],
             _in_english(say("Reference")): list(reference),
         }
         if self.manual:  # an orphan, so that it stays out of the student's sidebar

@@ -8,12 +8,12 @@ from typing import Any
 from nbformat import NotebookNode
 
 from coursekit import exercises
-from coursekit.lessons import lessons_folder
+from coursekit.lessons import APPENDICES, lessons_folder
 from coursekit.tools.notebook_files import read_notebook, write_notebook
 from coursekit.tools.publish.cells import CORRECT, html_of, remove_speaker_notes, tagged
 from coursekit.tools.publish.choose import working_folder
 from coursekit.tools.publish.destination import staging
-from coursekit.tools.publish.edition import read_glossary, translate
+from coursekit.tools.publish.edition import read_appendix, translate
 from coursekit.tools.publish.execute import execute
 from coursekit.tools.publish.images import attach_images
 from coursekit.tools.publish.live.notebook import describe
@@ -33,9 +33,8 @@ def write_solved(lessons: Sequence[Path], out: Path) -> list[str]:
             for name, content in describe(read_notebook(lesson), lesson).files.items():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (folder / name).write_bytes(content)
-        glossary = lessons_folder() / "glossary.md"  # the lessons link to it
-        if glossary.is_file():
-            (folder / glossary.name).write_bytes(read_glossary(glossary).encode())
+        for name in APPENDICES:  # the lessons link to them
+            (folder / name).write_bytes(read_appendix(lessons_folder() / name).encode())
     return warnings
 
 

@@ -29,7 +29,13 @@ def passages(text: str) -> list[str]:
             found += [heading[0], *heading[first:], *cells]
         else:
             found.append(block)
-    return [passage for passage in found if re.search("[a-z]{2}", passage)]
+    return [passage for passage in found if _has_words(passage)]
+
+
+def _has_words(passage: str) -> bool:
+    outside_formulas = passage.split("$")[::2]
+    in_formulas = re.findall(r"\\text\{(.*?)\}", passage)
+    return any(re.search("[a-z]{2}", text) for text in outside_formulas + in_formulas)
 
 
 def _alphabetical(row: list[str]) -> str:

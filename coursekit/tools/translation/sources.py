@@ -19,7 +19,7 @@ from coursekit.exercises.words import (
     read_predictions,
 )
 from coursekit.language import PACKAGE, SHARED_LOCALE, lesson_locale, prose
-from coursekit.lessons import homework_folder, lesson_name, lesson_paths, lessons_folder
+from coursekit.lessons import APPENDICES, homework_folder, lesson_name, lesson_paths, lessons_folder
 from coursekit.tools.notebook_files import read_notebook
 
 # Every sentence in these is for students, and so is every label in `plots`. Elsewhere, only what
@@ -28,7 +28,6 @@ _FOR_STUDENTS = ("exercises", "labs", "student")
 _FOR_AUTHORS = Path("exercises/words.py")
 _MARKERS = ("say", "phrase")
 _EXTRACTORS = {".html": "jinja2.ext:babel_extract", ".js": "javascript"}
-GLOSSARY = "glossary"
 
 
 class Source(NamedTuple):
@@ -41,7 +40,7 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class Part:
-    """A lesson, a homework sheet, the glossary, or the shared words of labs, checker and site."""
+    """A lesson, a homework sheet, an appendix, or the shared words of labs, checker and site."""
 
     name: str
     locale: Path
@@ -67,7 +66,8 @@ def parts() -> list[Part]:
     for path in lesson_paths():
         locale = lesson_locale(lesson_name(path))
         found.append(Part(lesson_name(path), locale, path, locale.parent))
-    found.append(Part(GLOSSARY, SHARED_LOCALE / GLOSSARY, lessons_folder() / "glossary.md"))
+    for path in (lessons_folder() / name for name in APPENDICES):
+        found.append(Part(path.stem, SHARED_LOCALE / path.stem, path))
     for path in sorted(homework_folder().glob("*.ipynb")):
         found.append(Part(path.stem, path.parent / "locale" / path.stem, path))
     return found

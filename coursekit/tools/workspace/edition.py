@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from coursekit.language import ENGLISH, say
-from coursekit.lessons import lessons_folder
+from coursekit.lessons import APPENDICES, lessons_folder
 from coursekit.tools.notebook_files import as_bytes
 from coursekit.tools.publish.answers import remove_answers
 from coursekit.tools.publish.cells import (
@@ -31,7 +31,6 @@ from coursekit.tools.workspace.navigation import (
     restore_first_wording,
 )
 
-_GLOSSARY = "glossary.md"
 _LARGEST_ZIP = 500_000_000
 # Marks a handout's notebook. Blanking it again, by a student's version of the course, could
 # change it.
@@ -55,10 +54,9 @@ class Edition(Contents):
         navigation = Navigation(notebooks, others)
         for name in filter(mended.get, notebooks):
             navigation.mend(name, notebooks[name], mended[name])
-        if _GLOSSARY in others:
-            text = others[_GLOSSARY].decode(errors="replace").replace("\r\n", "\n")
-            text = translate_glossary(text, translator(_GLOSSARY, language), language)
-            others[_GLOSSARY] = text.encode()
+        for name in filter(others.get, APPENDICES):
+            text = others[name].decode(errors="replace").replace("\r\n", "\n")
+            others[name] = translate_glossary(text, translator(name, language), language).encode()
         return replace(self, notebooks=notebooks, others=others)
 
 
@@ -140,10 +138,11 @@ def _mend_navigation(edition: Edition, given: dict[str, set[str]]) -> None:
     navigation = Navigation(edition.notebooks, edition.others)
     for name, cells in given.items():
         navigation.mend(name, edition.notebooks[name], cells)
-    if content := edition.others.get(_GLOSSARY):
-        as_given = content == (lessons_folder() / _GLOSSARY).read_bytes()
-        text = navigation.mend_prose(content.decode(errors="surrogateescape"), _GLOSSARY, as_given)
-        edition.others[_GLOSSARY] = text.encode(errors="surrogateescape")
+    for name in filter(edition.others.get, APPENDICES):
+        content = edition.others[name]
+        as_given = content == (lessons_folder() / name).read_bytes()
+        text = navigation.mend_prose(content.decode(errors="surrogateescape"), name, as_given)
+        edition.others[name] = text.encode(errors="surrogateescape")
     edition.warnings += navigation.warnings()
 
 

@@ -1,4 +1,4 @@
-// On a narrow screen: show what can be scrolled sideways, and label the cells of the glossary.
+// On a narrow screen: show what can be scrolled sideways, and label the cells of the appendices.
 
 function markWhatScrolls() {
   for (const box of document.querySelectorAll("div.math, .table-wrapper, .output.text_html, article .highlight pre")) {
@@ -14,7 +14,7 @@ function markWhatScrolls() {
 addEventListener("resize", markWhatScrolls);
 addEventListener("DOMContentLoaded", () => {
   // site.css shows each row of such a table as a short list.
-  for (const table of location.pathname.endsWith("/glossary.html") ? document.querySelectorAll("article table") : []) {
+  for (const table of /\/(formulas|glossary)\.html$/.test(location.pathname) ? document.querySelectorAll("article table") : []) {
     const headings = [...table.querySelectorAll("th")].map((heading) => heading.textContent);
     table.classList.add("ck-stacks");
     for (const cell of table.querySelectorAll("td")) cell.dataset.heading = headings[cell.cellIndex];
