@@ -3,6 +3,7 @@
 from typing import Any
 
 from coursekit.exercises.catalogue import add, find_exercise, find_prediction, find_quiz
+from coursekit.exercises.drawn import Drawn
 from coursekit.exercises.feedback import Diagnosis, Feedback
 from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.predictions import Prediction
@@ -12,7 +13,7 @@ from coursekit.language import say, translated
 from coursekit.language.prose import translate_code
 
 __all__ = ["ByHand", "Challenge", "Code", "Diagnosis", "Mistake", "Option", "Question", "Quiz"]
-__all__ += ["add", "check", "hint", "prediction", "quiz", "solution", "use"]
+__all__ += ["Drawn", "add", "check", "hint", "prediction", "quiz", "solution", "use"]
 
 _NOT_GIVEN: Any = object()
 _hints_shown: dict[str, int] = {}

@@ -12,28 +12,33 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from coursekit.exercises.drawn import Drawn
 from coursekit.exercises.kinds import Exercise
 from coursekit.exercises.quizzes import Question, Quiz
-from coursekit.exercises.words import read_predictions
+from coursekit.exercises.words import QUESTIONS_FILE, read_predictions
 from coursekit.language import say, sentences
 
 _LESSONS = Path(__file__).parents[1] / "lessons"
 _added_exercises: dict[str, Exercise] = {}
 _added_quizzes: dict[str, Quiz] = {}
+_added_questions: dict[str, Drawn] = {}
 
 
-def add(exercise_or_quiz: Exercise | Quiz) -> None:
-    """Make an exercise or a quiz of your own known. It replaces any other of the same name."""
+def add(exercise_or_quiz: Exercise | Quiz | Drawn) -> None:
+    """Make your own exercise, quiz or kind of question known. It replaces one of that name."""
     match exercise_or_quiz:
         case Exercise(name=name) as exercise:
             exercise.validate()
             _added_exercises[name] = exercise
+        case Drawn(name=name) as kind:
+            kind.validate()
+            _added_questions[name] = kind
         case Quiz(name=name) as quiz if name:
             _added_quizzes[name] = quiz
         case Quiz():
             raise ValueError('Give the quiz a name to call it by: Quiz([...], name="week_3").')
         case _:
-            raise ValueError("Add one ByHand, Code, Challenge or Quiz at a time.")
+            raise ValueError("Add one ByHand, Code, Challenge, Quiz or Drawn at a time.")
 
 
 def _lesson_names() -> list[str]:
@@ -55,6 +60,14 @@ def _exercises() -> Iterator[Exercise]:
     yield from _added_exercises.values()
     for lesson in _lesson_names():
         yield from _module(lesson).EXERCISES
+
+
+def questions(lesson: str) -> list[Drawn]:
+    """The kinds of question on a lesson, which is named as its notebook is, without the number."""
+    own = {}
+    if lesson.isidentifier() and (_LESSONS / lesson / QUESTIONS_FILE).is_file():
+        own = import_module(f"coursekit.lessons.{lesson}.questions").QUESTIONS
+    return [kind for kind in (own | _added_questions).values() if kind.lesson == lesson]
 
 
 def _unknown(sentence: str, name: str, known: Iterable[str]) -> ValueError:

@@ -8,12 +8,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from coursekit.exercises.drawn import Drawn
 from coursekit.exercises.feedback import Diagnosis
 from coursekit.exercises.kinds import Code, Exercise, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 from coursekit.language import say, sentences
 
 EXERCISES_FILE, QUIZ_FILE, PREDICTIONS_FILE = "exercises.toml", "quiz.toml", "predictions.toml"
+QUESTIONS_FILE = "questions.toml"
+_QUESTION_WORDS = {
+    **dict.fromkeys(["title", "section", "text", "alt", "explanation"], str),
+    **dict.fromkeys(["asks", "mistakes"], list),
+    **dict.fromkeys(["options", "words"], dict),
+}
 
 
 class WordsError(ValueError):
@@ -30,6 +37,22 @@ def with_words(module_file: str, exercises: Iterable[Exercise]) -> list[Exercise
     for name in _read(path).keys() - {exercise.name for exercise in worded}:
         raise WordsError(path, f"[{name}]", "no exercise in exercises.py has this name.")
     return worded
+
+
+def worded_questions(module_file: str, kinds: Iterable[Drawn]) -> dict[str, Drawn]:
+    """The kinds of question by name, each with the words of its table in the file."""
+    path = Path(module_file).with_name(QUESTIONS_FILE)
+    tables, found = _read(path), {kind.name: kind for kind in kinds}
+    for name in tables.keys() ^ found.keys():
+        raise WordsError(path, f"[{name}]", "questions.py and this file must both have this name.")
+    for name, table in tables.items():
+        for key, value in table.items():
+            if type(value) is not _QUESTION_WORDS.get(key):
+                known = ", ".join(_QUESTION_WORDS)
+                raise WordsError(path, f"[{name}]", f"`{key}` is not understood. It has {known}.")
+        listed = [m for row in table.get("mistakes", ()) for m in _mistakes(row, found[name], path)]
+        found[name] = replace(found[name], **table | {"mistakes": listed}, lesson=path.parent.name)
+    return found
 
 
 @dataclass(frozen=True)
@@ -144,8 +167,8 @@ def _worded(exercise: Exercise, path: Path) -> Exercise:
     return replace(exercise, mistakes=[*listed, *exercise.mistakes], **words)
 
 
-def _mistakes(row: Any, exercise: Exercise, path: Path) -> list[Mistake]:
-    is_code = isinstance(exercise, Code)
+def _mistakes(row: Any, exercise: Exercise | Drawn, path: Path) -> list[Mistake]:
+    is_code = isinstance(exercise, Code | Drawn)
     match row:
         case [str(cause), *answers, str(message)] if answers:
             if all(_is_edit(answer) == is_code for answer in answers):

@@ -8,6 +8,7 @@ from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.pure_accuracy.build_it import STEPS
+from coursekit.lessons.pure_accuracy.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -51,7 +52,7 @@ def _judge_rival(answer: Any) -> Diagnosis | None:
 
 
 _UNWORDED = [
-    ByHand(name="luck_and_skill", solution=[0.62, 0.47], tolerance=0.006),
+    QUESTIONS["luck_and_skill"].by_hand(0.006, TP=0.15, FN=0.05, FP=0.15, TN=0.65),
     Code(
         name="pure_accuracy",
         solution=pure_accuracy,

@@ -11,9 +11,11 @@ from babel.messages.extract import extract_from_file
 
 from coursekit.datasets.bundled import catalogue
 from coursekit.exercises import Challenge
+from coursekit.exercises.catalogue import questions as drawn_questions
 from coursekit.exercises.words import (
     EXERCISES_FILE,
     PREDICTIONS_FILE,
+    QUESTIONS_FILE,
     QUIZ_FILE,
     Verdicts,
     read_predictions,
@@ -59,6 +61,7 @@ class Part:
             for path in sorted(self.package.glob("*.py")):
                 yield from _in_module(path, marked_only=False)
             yield from _in_exercises(self.name)
+            yield from _in_questions(self.name)
 
 
 def parts() -> list[Part]:
@@ -124,6 +127,16 @@ def _in_exercises(lesson: str) -> Iterator[Source]:
         for question in questions:
             options = (text for option in question.options for text in (option.text, option.why))
             yield from _with_words([question.text, *options], f"lessons/{lesson}/{file}")
+
+
+def _in_questions(lesson: str) -> Iterator[Source]:
+    file = f"lessons/{lesson}/{QUESTIONS_FILE}"
+    for kind in drawn_questions(lesson):
+        yield Source(kind.section, file, "a heading of the lesson, to be translated as it is there")
+        texts = [kind.title, kind.text, kind.alt, *kind.asks, *kind.words.values()]
+        texts += (text for option in kind.options.values() for text in option)
+        texts += [kind.explanation, *(mistake.message for mistake in kind.mistakes)]
+        yield from _with_words(texts, file)
 
 
 def _with_words(texts: list[str], file: str) -> Iterator[Source]:
