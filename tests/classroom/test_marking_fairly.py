@@ -154,6 +154,16 @@ def test_prose_in_a_cell_of_comments_reaches_a_person(quiz):
     assert points(quiz(notebook)) == [4, 2, None]
 
 
+def test_prose_in_a_comment_beside_another_answer_reaches_a_person(quiz):
+    notebook = quiz.filled(one_margin=f"{VALUE}\n# 3. No: scaling changes no prediction.")
+    assert points(quiz(notebook)) == [4, 2, None]
+
+
+def test_a_decimal_is_a_number(quiz):
+    answer = f"{VALUE}\nfrom decimal import Decimal\none_margin = Decimal(float(one_margin))"
+    assert points(quiz(quiz.filled(one_margin=answer))) == [4, 2, 0]
+
+
 @pytest.mark.slow
 def test_a_silent_overflow_of_32_bits_goes_to_a_person(quiz):
     notebook = quiz.filled(

@@ -125,10 +125,18 @@ def _written(near: list[Slot], slots: list[Slot], sheet: Sheet) -> Verdict:
     fingerprint = digest(answer, [cell.attachments for cell in cells])
     # Text of the student's own in another place may be this answer, so a person must look.
     others = (other for other in slots if not ((p := sheet.part_in(other.given)) and p.written))
-    has_text = any(cell.is_text for other in others for cell in written_cells(other))
+    has_text = any(_has_own_text(other, sheet) for other in others)
     if cells or has_text or any(slot.added for slot in near):
         return Verdict(None, answer=answer, digest=fingerprint)
     return Verdict(0, NOT_ATTEMPTED, say("There is no answer."), digest=fingerprint)
+
+
+def _has_own_text(slot: Slot, sheet: Sheet) -> bool:
+    def comments(source: str) -> set[str]:
+        return set(re.findall(r"(?m)#.*\S", source))
+
+    given = comments("\n".join(cell.source for cell in (slot.given, *sheet.notebook.cells)))
+    return any(cell.is_text or comments(cell.source) - given for cell in written_cells(slot))
 
 
 def _checked(

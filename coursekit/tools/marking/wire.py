@@ -1,5 +1,6 @@
 """Values on their way out of a submission. They travel as JSON, since a pickle could run code."""
 
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
@@ -22,7 +23,7 @@ def encode(value: Any) -> Any:
         return value
     if value is ...:
         return ["blank"]
-    if isinstance(value, Real):
+    if isinstance(value, Real | Decimal):
         return float(value)
     if isinstance(value, dict):
         return ["dict", [[encode(key), encode(item)] for key, item in value.items()]]
