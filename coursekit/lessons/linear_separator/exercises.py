@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.linear_separator import build_it
+from coursekit.lessons.linear_separator.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -65,7 +66,7 @@ def _theta_and_point(rng: np.random.Generator) -> tuple[Array, Array]:
 
 
 _UNWORDED = [
-    ByHand(name="three_labels", solution=[1, -1, -1]),
+    QUESTIONS["three_labels"].by_hand(theta=[2, 1, -3], X=[[-1, -1], [1, 2], [1, 1]]),
     Code(
         name="predict",
         solution=predict,
