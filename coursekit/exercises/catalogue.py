@@ -70,6 +70,10 @@ def questions(lesson: str) -> list[Drawn]:
     return [kind for kind in (own | _added_questions).values() if kind.lesson == lesson]
 
 
+def added_questions() -> list[Drawn]:
+    return [*_added_questions.values()]
+
+
 def _unknown(sentence: str, name: str, known: Iterable[str]) -> ValueError:
     close = difflib.get_close_matches(name, list(known), n=1)
     advice = "Use the name that the lesson gave it, and run the cells above this one first."

@@ -85,6 +85,12 @@ class Drawn:
         return ByHand(name=self.name, solution=solution, tolerance=tolerance, mistakes=mistakes)
 
     def validate(self) -> None:
+        if not self.name.isidentifier():
+            raise ValueError("Write a question's solution with `def`, which gives the kind a name.")
+        if not all(isinstance(getattr(m, "answer", None), Mapping) for m in self.mistakes):
+            raise ValueError(f'A mistake of {self.name} is Mistake({{"old": "new"}}, "message").')
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in self.options.values()):
+            raise ValueError(f'An option of {self.name} is "key": ["text", "why it is wrong"].')
         asked = self.ask(Rng(0))
         if not (self.title and self.text and self.explanation):
             raise ValueError(f"{self.name} needs a title, a text and an explanation.")

@@ -11,12 +11,18 @@ from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
+# In every paper, key and bank for Moodle, so that one is known under any name.
+EXAM_MARK = "[coursekit:exam]"
 _ADDRESS = re.compile(
     r"""\]\(\s*(?:<([^>\n]+)>|((?:[^()"\n]|\([^()\n]*\))+))"""  # [text](address "title")
     r"""|\s(?:src|href)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))"""
     r"""|^ {0,3}\[[^\]\n]+\]:\s*<?([^\s>]+)""",  # [reference]: address
     flags=re.MULTILINE | re.IGNORECASE,
 )
+
+
+def is_exam(path: Path) -> bool:
+    return path.is_file() and EXAM_MARK.encode() in path.read_bytes()
 
 
 def named_by_cells(cells: list[NotebookNode], folder: Path, within: Path) -> set[Path]:

@@ -17,7 +17,7 @@ from coursekit.tools.marking.judge import mark
 from coursekit.tools.marking.sandbox import Sandbox, prepare
 from coursekit.tools.marking.sheet import Sheet, read_sheet, solved_for, translated_sheet
 from coursekit.tools.marking.work import read_work
-from coursekit.tools.named_files import named_by_cells
+from coursekit.tools.named_files import is_exam, named_by_cells
 from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish.destination import staging
 from coursekit.tools.translation.notebook import in_language
@@ -73,7 +73,7 @@ def _write(notebook: NotebookNode, path: Path, sheet: Sheet) -> None:
     write_notebook(notebook, path)
     beside = sheet.path.parent
     for file in named_by_cells(notebook.cells, beside, beside):
-        if file.suffix != ".ipynb":
+        if file.suffix != ".ipynb" and not is_exam(file):
             write_whole(path.parent / file.relative_to(beside), file.read_bytes())
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from coursekit.tools.named_files import is_exam
+
 _RECORD_FORMAT = 1
 
 
@@ -19,6 +21,8 @@ def staging(out: Path, edition: str, *, complete: bool) -> Iterator[Path]:
     """
     if out.exists() and not out.is_dir():
         raise ValueError(f"{out} is a file. Name a folder after --out.")
+    if edition in ("handout", "site") and (exam := next(filter(is_exam, out.rglob("*")), None)):
+        raise ValueError(f"{exam} is a test or its answers. Move it out of {out}, which you share.")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         yield Path(folder)
         _deliver(Path(folder), out, edition, complete)

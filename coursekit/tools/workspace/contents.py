@@ -8,7 +8,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from coursekit.lessons import lesson_number, lessons_folder
-from coursekit.tools.named_files import named_by_cells
+from coursekit.tools.named_files import is_exam, named_by_cells
 from coursekit.tools.publish.cells import is_private, is_sheet
 from coursekit.tools.workspace.base import parse
 
@@ -97,7 +97,7 @@ def _refusal(path: Path, folder: Path) -> str:
         return "hidden"
     if path.resolve() != folder.resolve().joinpath(*parts) or not (path.is_file() or path.is_dir()):
         return "a link or a special file; put a copy in its place"
-    return ""
+    return "a test or its answers, from `coursekit questions`" if is_exam(path) else ""
 
 
 def _read(path: Path) -> NotebookNode:
