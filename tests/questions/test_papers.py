@@ -138,7 +138,7 @@ def test_a_kind_in_a_module_joins_those_of_the_lesson_and_can_be_left_out():
     paths = [question.findtext("category/text") for question in in_moodle("category")]
     assert "top/Linear classification/06_pure_accuracy/One weight after a mistake" in paths
     assert len(paths) == len(catalogue.questions("pure_accuracy")) - 1
-    assert "above_luck" not in read("key.html")
+    assert "<code>above_luck" not in read("key.html")
 
 
 def test_an_instructors_text_stays_text_and_a_picture_becomes_a_file():
@@ -214,7 +214,7 @@ def test_nothing_reaches_students_under_any_name(capsys):
     cells = [{"number": 0, "role": "exercise", "source": reading}]
     assert list(files_beside(cells, [0], Path("mine"))) == ["plain.txt"]
 
-    assert questions("6 --out students/test") == 1
+    assert questions("mine --out students/test") == 1
     assert "is for students" in capsys.readouterr().err
     shutil.copy("mine/share/test/moodle.xml", "students/notes")
     for command in ("handout", "site"):

@@ -31,11 +31,13 @@ _CANDIDATES = 20
 
 def kinds_by_lesson(lessons: Sequence[Path], without: Sequence[str] = ()) -> Bank:
     """A kind comes once, and a lesson that has none is left out."""
-    names = {path: [lesson_name(path)] for path in lessons}
-    for path in filter(working_folder, lessons):
+    names = {}
+    for path in lessons:
         _run_additions(path.resolve())
-        original = same_lesson(path.name, read_notebook(path), course_lessons())
-        names[path].insert(0, lesson_name(original or path))
+        renamed = working_folder(path) and same_lesson(
+            path.name, read_notebook(path), course_lessons()
+        )
+        names[path] = lesson_name(renamed or path), lesson_name(path)
     beside = (other for path in lessons for other in lesson_paths(path.parent))
     known = dict.fromkeys(map(lesson_name, [*lessons, *beside, *lesson_paths()]))
     for kind in catalogue.added_questions():
