@@ -48,7 +48,9 @@ def register(subcommands: Subcommands) -> None:
     )
     add(figures, "write the key figures as SVG and PNG, with their captions", _FIGURES)
     add(solved, "write the lessons with every exercise solved and run")
-    add(site, "write the course as a website that works offline")
+    add(site, "write the course as a website that works offline").add_argument(
+        "--pdf", action="store_true", help="also print the course as one book (needs Chromium)"
+    )
 
 
 def slides(args: argparse.Namespace) -> None:
@@ -93,7 +95,7 @@ def site(args: argparse.Namespace) -> None:
     from coursekit.tools.publish.site import write_site
 
     lessons = _lessons(args)
-    _warn(write_site(lessons, args.out, choose_languages(args.lang, lessons)))
+    _warn(write_site(lessons, args.out, choose_languages(args.lang, lessons), pdf=args.pdf))
     print(f"Wrote the site. Open {args.out / 'index.html'}")
 
 

@@ -77,7 +77,12 @@ class FrontPage:
             self._choose_lab(notebook, live, labs)
 
     def markdown(
-        self, contents: Mapping[str, Sequence[str]], *, is_live: bool, has_manual: bool
+        self,
+        contents: Mapping[str, Sequence[str]],
+        *,
+        is_live: bool,
+        has_manual: bool,
+        has_book: bool,
     ) -> str:
         page = TEMPLATES.get_template("front.html").render(
             cards=self.cards,
@@ -85,6 +90,7 @@ class FrontPage:
             lab_number=self.lab.cells[-1]["number"] if self.lab.cells else None,
             is_live=is_live,
             has_manual=has_manual,
+            has_book=has_book,
         )
         trees = [toctree(names, f":caption: {key}", ":hidden:") for key, names in contents.items()]
         title = say("Linear classification")

@@ -18,6 +18,7 @@ from coursekit.language import ENGLISH, language, say, speaking
 from coursekit.lessons import APPENDICES, lessons_folder
 from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish import assets
+from coursekit.tools.publish.book import printer, write_book
 from coursekit.tools.publish.borrowed_words import translate_theme
 from coursekit.tools.publish.cells import remove_speaker_notes
 from coursekit.tools.publish.destination import staging
@@ -36,7 +37,7 @@ _RELATIVE_LINK = re.compile(r"(!?)\[([^\[\]]*)\]\((?!\w+:|#)([^)#\s]+)(#[^)\s]*)
 
 
 def write_site(
-    lessons: Sequence[Path], out: Path, languages: Sequence[str] = (ENGLISH,)
+    lessons: Sequence[Path], out: Path, languages: Sequence[str] = (ENGLISH,), *, pdf: bool = False
 ) -> list[str]:
     """Build the first language in `out`, and each other in a subfolder. Returns warnings."""
     missing = [name for name in ("sphinx", "myst_nb", "furo") if find_spec(name) is None]
@@ -45,12 +46,15 @@ def write_site(
             f"The site needs {' and '.join(missing)}, from the `site` extra. In the course's "
             'folder, use `python run.py site --out DIR`, or `pip install -e ".[site]"`.'
         )
+    if pdf:
+        with printer():  # so that a missing Chromium is named before the long build
+            pass
     with staging(out, "site", complete=True) as built:
         version, warnings = try_runtime(built, "site")
         for code in languages:
             with speaking(code), tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
                 site = _Site(lessons, Path(scratch, "source").resolve(), built, languages, version)
-                warnings += site.build()
+                warnings += site.build(pdf)
     return list(dict.fromkeys(warnings))
 
 
@@ -78,17 +82,21 @@ class _Site:
         self.front = FrontPage(self.built)
         self.live: list[LiveNotebook] = []
 
-    def build(self) -> list[str]:
+    def build(self, pdf: bool) -> list[str]:
         shutil.copytree(_SKELETON, self.source, ignore=shutil.ignore_patterns("__pycache__"))
         assets.copy_mathjax(self.source / "static")
         self._write_settings()
-        self._write_sources()
+        self._write_sources(pdf)
         self.warnings += _run_sphinx(self.source, self.built)
         pages = [*self.built.glob("notebooks/*.html"), *self.built.glob("coursekit*.html")]
         write_search_index(sorted(pages), self.built)
         (self.built / "searchindex.js").unlink()  # Sphinx's own
         self._bring_to_life()
         self._finish_pages()
+        if pdf:
+            print(f"Printing the book in {language()}.", flush=True)
+            sources = [*self.lessons, *self.appendices]
+            write_book(sources, self.built / "notebooks", self.built / "book.pdf")
         return self.warnings
 
     def _write_settings(self) -> None:
@@ -105,7 +113,7 @@ class _Site:
         settings = {"title": say("Linear classification"), "language": language(), "switch": switch}
         (self.source / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
 
-    def _write_sources(self) -> None:
+    def _write_sources(self, has_book: bool) -> None:
         (self.built / "notebooks").mkdir(parents=True)
         for path, place in self.places.items():
             place.parent.mkdir(exist_ok=True)
@@ -126,7 +134,7 @@ class _Site:
             manual = f"---\norphan: true\n---\n\n# {_in_english(say('Manual'))}\n\n{pages}\n"
             (self.source / "manual.md").write_text(manual, encoding="utf-8")
         index = self.front.markdown(
-            contents, is_live=bool(self.version), has_manual=bool(self.manual)
+            contents, is_live=bool(self.version), has_manual=bool(self.manual), has_book=has_book
         )
         (self.source / "index.md").write_text(index, encoding="utf-8")
 
