@@ -10,15 +10,18 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import nbformat
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from coursekit.exercises import catalogue
+from coursekit.exercises import Drawn, Mistake, catalogue
+from coursekit.exercises.drawn import Asked
 from coursekit.lessons import lesson_paths
 from coursekit.tools.cli import main
 from coursekit.tools.named_files import is_exam
 from coursekit.tools.publish.live.own_files import files_beside
 from coursekit.tools.questions.bank import chosen_kinds, kinds_by_lesson
+from coursekit.tools.questions.moodle import wrong_numbers
 from coursekit.tools.questions.papers import Exam, papers_of
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "questions.md").read_text(encoding="utf-8")
@@ -154,9 +157,22 @@ def test_an_instructors_text_stays_text_and_a_picture_becomes_a_file():
     assert numbers == pytest.approx([n / 3, n * 3, 1 - n, n + 1])
     assert shown(html.unescape(boxes[0][2])) == f"A likely cause: {ODD}"
     assert shown(text).count(ODD) == 2 and "<svg" not in text
+    outside_cdata = re.sub(r"(?s)<!\[CDATA\[.*?\]\]>", "", read("moodle.xml"))
+    assert "&" not in outside_cdata, "Moodle drops a space between two entities"
     file = question.find("questiontext/file")
     assert f'src="@@PLUGINFILE@@/{file.get("name")}"' in text
     assert ElementTree.fromstring(base64.b64decode(file.text)).get("aria-label") == ODD
+
+
+def test_a_box_names_no_cause_that_its_own_number_does_not_show():
+    def at(box, *mistakes):
+        listed = [Mistake(answer, f"Cause {n}.") for n, answer in enumerate(mistakes)]
+        kind = Drawn(solution=max, draw=dict, decimals=0)
+        return list(wrong_numbers(Asked(kind, {"answer": np.array([1.0, 5.0])}, listed), box))
+
+    assert at(0, [-1, 5], [7, 6], [1, 8]) == ["-1", "7"]
+    assert at(1, [-1, 5], [7, 6], [1, 8]) == ["8"]
+    assert at(0, [-1, -5]) == at(0, [7, 6], [7, 9]) == []
 
 
 @pytest.mark.parametrize(

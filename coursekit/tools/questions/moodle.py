@@ -5,13 +5,20 @@ import html
 import re
 
 import numpy as np
+from markupsafe import Markup
 
+from coursekit.exercises.compare import same
 from coursekit.exercises.drawn import Asked
 from coursekit.exercises.feedback import as_html
 from coursekit.language import say, sentences
 
 _SVG = re.compile(r'<svg [^>]*?aria-label="([^"]*)".*</svg>', re.DOTALL)
 _TABLE = 'class="table table-bordered table-sm" style="width:auto;text-align:center"'
+
+
+def cdata(text: str) -> Markup:
+    """Not entities, since Moodle's parser drops a space that stands between two of them."""
+    return Markup("<![CDATA[" + text.replace("]]>", "]]]]><![CDATA[>") + "]]>")
 
 
 def category(*names: str) -> str:
@@ -59,7 +66,11 @@ def wrong_numbers(asked: Asked, box: int) -> dict[str, str]:
         value = mistake.answer[box]
         causes = {other.message for other in reaching if near(other.answer[box], value)}
         right_so_far = all(map(near, mistake.answer[:box], asked.answer))
-        if right_so_far and not near(value, asked.answer[box]) and len(causes) == 1:
+        # A wrong 0 or ±1 is too common to show a mistake that also spoils later boxes.
+        telling = round(value, 6) not in (-1, 0, 1) or same(
+            asked.answer[box + 1 :].tolist(), mistake.answer[box + 1 :], asked.kind.tolerance
+        )
+        if right_so_far and telling and not near(value, asked.answer[box]) and len(causes) == 1:
             said = sentences(say("A likely cause:"), mistake.message) if mistake.message else ""
             found[number(value)] = inert(as_html(said))
     return found

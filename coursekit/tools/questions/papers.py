@@ -88,7 +88,7 @@ def papers_of(exam: Exam) -> list[list[Item]]:
 def write_exam(exam: Exam, out: Path, pdf: bool) -> None:
     _refuse_folder(out, exam.seed)
     pages = template_environment(__package__)
-    pages.filters.update(as_html=as_html, translated=translated)
+    pages.filters.update(as_html=as_html, translated=translated, cdata=moodle.cdata)
     pages.globals.update(mark=EXAM_MARK, exam=exam, moodle=moodle)
     papers = papers_of(exam)
     files = {"key.html": pages.get_template("key.html").render(papers=papers)}
