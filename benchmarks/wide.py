@@ -95,6 +95,13 @@ def pairs():
             logistic(l1_ratio=1, solver="liblinear", intercept_scaling=100),  # frees its bias
         ),
         "perceptron": (Perceptron(), linear_model.Perceptron(tol=None)),
+        **{
+            f"perceptron, {penalty.upper()}": (
+                Perceptron(penalty, 0.01, max_epochs=10),
+                linear_model.Perceptron(penalty=penalty, alpha=2e-6, tol=None),
+            )
+            for penalty in ("l2", "l1")
+        },
         "linear PASVM": (PASVM(kernel="linear"), LinearSVC(loss="hinge")),
     }
 

@@ -19,7 +19,11 @@ def with_ones(features: Matrix) -> Matrix:
     if is_sparse(features):
         from scipy import sparse  # whoever has a sparse array has SciPy
 
-        return sparse.hstack([sparse.csr_array(np.ones((m, 1))), features], format="csr")
+        rows = features.tocsr()  # sparse.hstack would copy everything twice
+        starts = rows.indptr[:-1]
+        entries = np.insert(rows.data, starts, 1), np.insert(rows.indices + 1, starts, 0)
+        ends = rows.indptr + np.arange(m + 1, dtype=rows.indptr.dtype)
+        return sparse.csr_array((*entries, ends), (m, n + 1), dtype=float)
     X = np.ones((m, n + 1), order="F" if m > n else "C")  # quickest along its longer side
     X[:, 1:] = features
     return X
@@ -32,18 +36,22 @@ def by_row(values: Array, like: Array) -> Array:
 
 @dataclass(frozen=True)
 class Centred:
-    """A − uvᵀ for a sparse A. Written out it would have no zeros, so it is only multiplied."""
+    """(A − mean) / scale for a sparse A. Written out it has no zeros, so it is only multiplied."""
 
     A: Matrix
-    u: Array
-    v: Array
+    mean: Array
+    scale: Array
+    is_transposed: bool = False
 
     def __matmul__(self, x: Array) -> Array:
-        return self.A @ x - np.multiply.outer(self.u, self.v @ x)
+        scale = by_row(self.scale, x)
+        if self.is_transposed:
+            return (self.A @ x - np.multiply.outer(self.mean, x.sum(axis=0))) / scale
+        return self.A @ (w := x / scale) - self.mean @ w
 
     @cached_property
     def T(self) -> "Centred":
-        return Centred(self.A.T, self.v, self.u)
+        return Centred(self.A.T, self.mean, self.scale, not self.is_transposed)
 
 
 def standardise(
@@ -58,7 +66,8 @@ def standardise(
     Z, origin = from_first_row(X)
     mean = shares @ Z
     if is_sparse(Z):
-        variance = np.maximum(shares @ Z.power(2) - mean**2, 0)
+        squares = shares @ type(Z)((Z.data**2, Z.indices, Z.indptr), Z.shape)  # Z.power is slow
+        variance = np.maximum(squares - mean**2, 0)
     else:
         Z -= mean
         variance = np.einsum("i,ij,ij->j", shares, Z, Z)
@@ -69,8 +78,7 @@ def standardise(
         scale = np.clip(np.quantile(scale, 1 - len(shares) / X.shape[1] / 50), scale, 20 * scale)
     scale[0] = scale[scale == 0] = 1
     if is_sparse(Z):
-        Z.data /= scale.take(Z.indices)
-        Z = Centred(Z, np.ones(len(shares)), np.r_[-1, (mean / scale)[1:]])
+        Z = Centred(Z, np.r_[-1, mean[1:]], scale)
     else:
         Z *= 1 / scale
         Z[:, 0] = 1
@@ -92,5 +100,6 @@ def from_first_row(X: Matrix) -> tuple[Matrix, Array]:
         return np.subtract(X, X[0], dtype=float), X[0]
     is_full = np.bincount(X.indices, minlength=X.shape[1]) == X.shape[0]
     Z, origin = X.astype(float), X[:1].toarray()[0] * is_full
-    Z.data -= origin.take(Z.indices)
+    near = np.flatnonzero(Z.indices <= int(np.flatnonzero(origin).max(initial=-1)))  # mostly few
+    Z.data[near] -= origin[Z.indices[near]]
     return Z, origin

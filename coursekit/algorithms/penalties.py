@@ -7,7 +7,7 @@ from coursekit.support.arrays import Array
 
 def soft_threshold(w: Array, amount: Array | float) -> Array:
     """Move each weight toward zero by `amount`, and stop it there."""
-    return w - np.clip(w, -amount, amount)
+    return w - np.minimum(np.maximum(w, -amount), amount)  # np.clip is slow on a few weights
 
 
 def penalised_gradient(gradient: Array, w: Array, l1: Array | float, l2: Array | float) -> Array:

@@ -15,7 +15,7 @@ from coursekit.algorithms.linear import by_row, is_sparse
 from coursekit.support.arrays import Array, Matrix
 
 # Where x has entries, the entries, the label and α. A dense x has its entries everywhere.
-Example: TypeAlias = tuple[Array | slice, Array, Any, float]
+Example: TypeAlias = tuple[Any, Array, Any, Any]
 
 _AUTO_EPOCHS = 2000
 _WINDOW = 100  # examples scored at once in the search for the next mistake
@@ -66,8 +66,8 @@ def fit_perceptron(
     """
     trail, m = _Trail(X, y, counts, weights, keep_history), len(y)
     X, theta, steps = trail.X, trail.theta.copy(), two_class_steps if y.ndim == 1 else k_class_steps
-    examples = _examples(X, y, learning_rate * trail.counts)
-    epoch, wrong, budget = 0, m, np.inf if max_epochs else trail.budget
+    examples = examples_of(X, y, learning_rate * trail.counts)
+    epoch, wrong, budget = 0, m, np.inf if max_epochs else _budget(m)
     with np.errstate(over="ignore", invalid="ignore"):
         while wrong and epoch < (max_epochs or _AUTO_EPOCHS) and trail.updates < budget:
             order = np.arange(m) if rng is None else rng.permutation(m)
@@ -87,8 +87,7 @@ def descend_perceptron(
 ) -> Descent:
     """The same rule as descent on −Σ yθᵀx over the mistakes, which allows batches and penalties.
 
-    `options` are those of `descend`. Every step counts as an update, and a `max_epochs` of None
-    allows five times as many as `fit_perceptron` does.
+    `options` are those of `descend`, but `max_epochs` may be None.
     """
     trail, m = _Trail(X, y, counts, weights, keep_history), len(y)
     X = trail.X
@@ -105,13 +104,23 @@ def descend_perceptron(
         if (theta != trail.theta).any():
             trail.update(theta, rows, seen)
 
-    epochs = min(_AUTO_EPOCHS, 5 * trail.budget // -(-m // (options["batch_size"] or m)))
-    options |= {"max_epochs": options["max_epochs"] or epochs, "keep_history": False}
+    epochs = options["max_epochs"] or descent_epochs(m, options["batch_size"] or m)
+    options |= {"max_epochs": epochs, "keep_history": False}
     options |= {"done": lambda theta: not mistakes(theta, X, y).any(), "on_step": on_step}
     return trail.result(descend(gradient, trail.theta, m, **options))
 
 
-def _examples(X: Matrix, y: Array, alphas: Array) -> list[Example]:
+def descent_epochs(m: int, batch_size: int) -> int:
+    """The cap when every step counts as an update: five times as many are allowed."""
+    return min(_AUTO_EPOCHS, 5 * _budget(m) // -(-m // batch_size))
+
+
+def _budget(m: int) -> int:
+    """The updates after which m examples are taken as hopeless."""
+    return max(4000, 20 * m)
+
+
+def examples_of(X: Matrix, y: Array, alphas: Array) -> list[Example]:
     labels = (y.astype(float) if y.ndim == 1 else y.argmax(axis=1)).tolist()
     if is_sparse(X):
         rows, columns = (
@@ -146,7 +155,6 @@ class _Trail:
         self.weights, self.keep_history = weights, keep_history
         self.theta, self.pocket, self.missed = np.zeros((3, X.shape[1], *y.shape[1:]))
         self.updates, self.fewest_errors = 0, np.inf
-        self.budget = max(4000, 20 * len(y))  # updates, after which the data is taken as hopeless
         self.steps = [(self.theta.copy(), np.arange(0))]
 
     def update(self, theta: Array, rows: Any, seen: float, at: Any = slice(None)) -> None:

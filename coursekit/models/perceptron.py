@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from coursekit.algorithms.descent import Descent
+from coursekit.algorithms.lazy_penalty import fit_lazily
+from coursekit.algorithms.linear import is_sparse
 from coursekit.algorithms.perceptron import descend_perceptron, fit_perceptron
 from coursekit.models.base import COUNT, POSITIVE, one_of
 from coursekit.models.linear import LinearClassifier
@@ -26,7 +28,8 @@ class Perceptron(LinearClassifier):
         of θ over all the examples seen. The last two suit classes that overlap, and do not warn.
     solver : "auto" or "descent"
         "descent" visits the examples in the shared loop. "auto" makes the same updates, but
-        takes a quicker loop of its own when there is no penalty and `batch_size` is 1.
+        takes a quicker loop of its own when `batch_size` is 1 and X is sparse or there is no
+        penalty.
     learning_rate : float
         α. Without a penalty it only rescales θ.
     batch_size : int or None
@@ -43,7 +46,8 @@ class Perceptron(LinearClassifier):
     theta_, coef_, intercept_, classes_
         As in `LeastSquaresClassifier`.
     n_iter_, n_updates_ : int
-        The epochs before the clean pass or the cap, and the steps that changed θ.
+        The epochs before the clean pass or the cap, and the steps that changed θ. With a
+        penalty, the quicker loop counts every step.
     converged_ : bool
         Whether training ended with no mistake.
     history_ : History or None
@@ -81,14 +85,17 @@ class Perceptron(LinearClassifier):
             "learning_rate": self.learning_rate,
             "max_epochs": None if self.max_epochs == "auto" else self.max_epochs,
             "rng": self._rng(),
-            "weights": self.weights,
-            "keep_history": self.keep_history,
         }
-        if self.solver == "auto" and self.batch_size == 1 and not (self.penalty and self.lam):
-            run = fit_perceptron(X, y, counts, **options)
+        records: dict[str, Any] = {"weights": self.weights, "keep_history": self.keep_history}
+        is_classic = self.solver == "auto" and self.batch_size == 1
+        can_wait = is_sparse(X) and self.weights == "last" and not self.keep_history
+        if is_classic and not (self.penalty and self.lam):
+            run = fit_perceptron(X, y, counts, **options, **records)
+        elif is_classic and can_wait and 2 * self.learning_rate * self.lam < len(y):
+            run = fit_lazily(X, y, counts, str(self.penalty), self.lam, **options)
         else:
             options |= {"batch_size": self.batch_size, "penalty": self.penalty, "lam": self.lam}
-            run = descend_perceptron(X, y, counts, **options)
+            run = descend_perceptron(X, y, counts, **options, **records)
         self.n_updates_ = run.updates
         return run, None if run.converged or self.weights != "last" else (
             "The perceptron was still making mistakes after {epochs} epochs. If no hyperplane "

@@ -59,6 +59,20 @@ def test_sparse_and_dense_rows_give_the_same_linear_model(model, n, k):
 
 
 @may_not_settle
+@pytest.mark.parametrize("k", [2, 3])
+@pytest.mark.parametrize("lam", [0.01, 1, 30, 80])
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_a_penalty_that_waits_gives_the_weights_of_one_paid_at_every_step(penalty, lam, k):
+    X, y = words(80, 200, k)
+    X.data *= np.random.default_rng(0).uniform(0.5, 1.5, X.nnz)  # no ties for rounding to settle
+    model = Perceptron(penalty, lam, learning_rate=0.5, max_epochs=6, class_weight={0: 2})
+    lazy = clone(model).fit(X, y)
+    eager = model.set_params(solver="descent").fit(X.toarray(), y)
+    np.testing.assert_allclose(lazy.theta_, eager.theta_, atol=1e-10)
+    assert (lazy.n_iter_, lazy.converged_) == (eager.n_iter_, eager.converged_)
+
+
+@may_not_settle
 @pytest.mark.parametrize("Model", [LeastSquaresClassifier, LogisticRegression, Perceptron, PASVM])
 def test_a_cell_stored_twice_holds_the_sum(Model):
     X, y = words(40, 9)
