@@ -3,6 +3,7 @@
     compare.py [ROWS ...]   each size in a fresh process; by default 10,000 and 100,000 rows
     compare.py --shuffles   600 rows with 6 % positives in six orders, with 1 and with 10 repeats
     compare.py --shapes     wide, sparse and many-class tables, beside a scikit-learn pipeline
+    compare.py --text       the PA of the linear methods on text, with every column and with 500
 
 Time is CPU time, and memory is the whole process's peak resident size (not available on Windows).
 """
@@ -18,16 +19,19 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import wide
 from reading import peak_megabytes
 from scipy import sparse
 from sklearn.datasets import make_classification
+from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 from coursekit import datasets, study
+from coursekit.study.comparing.lineup import _LINEAR
 from coursekit.tools.cli import main
 
 
@@ -76,10 +80,9 @@ def shapes():
     }
     for name, (X, y) in tables.items():
         tuning = 3 if len(y) <= 500 else StratifiedShuffleSplit(1, test_size=1 / 3, random_state=0)
+        selecting = [SelectKBest(k=min(500, X.shape[1])), StandardScaler()]
         peer = make_pipeline(
-            SelectKBest(k=min(500, X.shape[1])),
-            FunctionTransformer(lambda X: X.toarray() if sparse.issparse(X) else X),
-            StandardScaler(),
+            *([MaxAbsScaler()] if sparse.issparse(X) else selecting),
             GridSearchCV(LogisticRegression(), {"C": [0.01, 0.1, 1, 10, 100]}, cv=tuning),
         )
         start = time.process_time()
@@ -92,6 +95,16 @@ def shapes():
         print(f"| {name} | {ours:.1f} s | {ours / theirs:.1f} |", flush=True)
 
 
+def text():
+    """The linear methods on every column, and as a user's own methods, which get 500."""
+    counts, y = wide.words(3000, 20_000)
+    made_up = datasets.Dataset(TfidfTransformer().fit_transform(counts), y, name="tf-idf")
+    extra = {f"{name}, 500": (each.estimator, each.grid) for name, each in _LINEAR.items()}
+    for data in datasets.load("spam"), made_up:
+        result = study.compare(data, methods=_LINEAR, extra=extra, repeats=1, progress=False)
+        print(data.name, result.table["PA"].round(3), sep="\n", flush=True)
+
+
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["--measure", path]:
@@ -100,5 +113,7 @@ if __name__ == "__main__":
             shuffles()
         case ["--shapes"]:
             shapes()
+        case ["--text"]:
+            text()
         case counts:
             sizes(map(int, counts or [10_000, 100_000]))

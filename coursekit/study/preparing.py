@@ -7,12 +7,13 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_selection import f_classif
 from sklearn.impute import SimpleImputer
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import MaxAbsScaler, OneHotEncoder, StandardScaler
 
 from coursekit.datasets.reading.wording import listing, quote
 from coursekit.language import say
+from coursekit.models.base import compact
 from coursekit.study.examples import Examples
-from coursekit.support.arrays import Array
+from coursekit.support.arrays import Array, Matrix
 
 MAX_CATEGORIES = 30
 MAX_FEATURES = 500
@@ -20,10 +21,41 @@ MAX_FEATURES = 500
 
 def prepare(examples: Examples, train: Array, test: Array, keep_constant: bool) -> list[Array]:
     """The training rows and the test rows, as numbers without gaps."""
-    rows, end = np.concatenate([train, test]), len(train)
-    if sparse.issparse(X := examples.X[rows]):
+    X, end = _encoded(examples, train, test), len(train)
+    if sparse.issparse(X):
         X = X[:, most_telling(X[:end], examples.y[train], MAX_FEATURES)].toarray()
-    is_category = examples.is_category[: X.shape[1]]
+    kept = np.flatnonzero((np.ptp(X[:end], axis=0) > 0) | keep_constant)
+    if len(kept) > MAX_FEATURES:
+        kept = kept[most_telling(X[:end, kept], examples.y[train], MAX_FEATURES)]
+    return np.split(X.take(kept if len(kept) else [0], axis=1), [end])
+
+
+def is_like_text(examples: Examples) -> bool:
+    """Whether the table is wide and mostly zeros. Its many rare columns then each tell a little."""
+    cells = len(examples.y) * len(examples.columns)
+    return width(examples) > MAX_FEATURES and (examples.X != 0).sum() < cells / 8
+
+
+def every_column(examples: Examples, train: Array, test: Array) -> Matrix:
+    """The training rows and then the test rows, sparse and scaled.
+
+    Standardising would make a rare word the loudest, so only the well-filled columns get that.
+    """
+    X, end = sparse.csr_array(_encoded(examples, train, test)), len(train)
+    filled = X[:end].count_nonzero(axis=0)
+    filled[0] = max(filled[0], 1)  # a fit needs a column, even an empty one
+    parts = [
+        (MaxAbsScaler(), X[:, (filled > 0) & (filled <= end / 2)]),
+        (StandardScaler(), X[:, filled > end / 2].toarray()),
+    ]
+    scaled = [scaler.fit(part[:end]).transform(part) for scaler, part in parts if part.shape[1]]
+    return sparse.hstack([sparse.csr_array(part) for part in scaled], format="csr")
+
+
+def _encoded(examples: Examples, train: Array, test: Array) -> Matrix:
+    X, end, is_category = examples.X[np.r_[train, test]], len(train), examples.is_category
+    if sparse.issparse(X):  # it has neither gaps nor categories
+        return X
     X, codes = X.compress(~is_category, axis=1), X[:, is_category]
     # Only columns with gaps get a median, since a sparse file may have 50,000 without.
     if (gappy := np.isnan(X).any(axis=0)).any():
@@ -34,10 +66,7 @@ def prepare(examples: Examples, train: Array, test: Array, keep_constant: bool) 
             handle_unknown="infrequent_if_exist", max_categories=MAX_CATEGORIES, sparse_output=False
         )
         X = np.hstack([X, encoder.fit(codes[:end]).transform(codes)])
-    kept = np.flatnonzero((np.ptp(X[:end], axis=0) > 0) | keep_constant)
-    if len(kept) > MAX_FEATURES:
-        kept = kept[most_telling(X[:end, kept], examples.y[train], MAX_FEATURES)]
-    return np.split(X.take(kept if len(kept) else [0], axis=1), [end])
+    return compact(X)
 
 
 def width(examples: Examples) -> int:
@@ -49,9 +78,7 @@ def width(examples: Examples) -> int:
 def most_telling(X: Array, y: Array, number: int) -> Array:
     """The positions of the columns whose class means lie furthest apart."""
     with warnings.catch_warnings(action="ignore"):  # a column constant in each class divides by 0
-        statistic = np.abs(
-            np.nan_to_num(f_classif(X if sparse.issparse(X) else np.nan_to_num(X), y)[0])
-        )
+        statistic = np.abs(np.nan_to_num(f_classif(X, y)[0]))
     return np.sort(np.argsort(-statistic, kind="stable")[:number])
 
 

@@ -17,7 +17,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold, train_test_split
 from coursekit import datasets, metrics
 from coursekit.study.examples import Examples, examples_of
 from coursekit.study.groups import group_classes, groups_with_each_class, rows_of
-from coursekit.study.preparing import prepare
+from coursekit.study.preparing import every_column, is_like_text, prepare
 from coursekit.study.tuning import FOLDS, ONE_AT_A_TIME, Method, Split, plain, tune_and_predict
 from coursekit.support.arrays import Array
 
@@ -91,7 +91,11 @@ def make_split(
         labels = datasets.with_label_noise(y[train], task.noise, seed=noise_seed)
     X_train, X_test = prepare(examples, train, test, keep_constant=not is_fold)
     inner = 1 if is_fold and len(train) > MANY_ROWS else FOLDS
-    return Split(X_train, labels, X_test, seed=seed, folds=inner, groups=groups[train]), y[test]
+    wide = every_column(examples, train, test) if is_fold and is_like_text(examples) else None
+    split = Split(
+        X_train, labels, X_test, seed=seed, folds=inner, groups=groups[train], sparse_rows=wide
+    )
+    return split, y[test]
 
 
 def run_task(

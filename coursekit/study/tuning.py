@@ -24,7 +24,7 @@ from coursekit.models.pasvm import thread_pools
 from coursekit.study.groups import group_classes, rows_of
 from coursekit.study.preparing import sample
 from coursekit.study.shortcuts import Fold, Shortcut
-from coursekit.support.arrays import Array
+from coursekit.support.arrays import Array, Matrix
 
 Batch: TypeAlias = list[dict[str, Any]]
 
@@ -43,12 +43,14 @@ class Method:
 
     One that takes a precomputed kernel is given RBF kernels, and `gamma_n` joins its grid.
     Any other is given the standardised features. A `shortcut` stands in for the estimator in the
-    validation folds of a two-class problem, and needs C to be the grid's only parameter.
+    validation folds of a two-class problem, and needs C to be the grid's only parameter. One that
+    `takes_sparse` is given a split's `sparse_rows` instead, where it has them.
     """
 
     estimator: Any
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     shortcut: Shortcut | None = None
+    takes_sparse: bool = False
 
     @property
     def takes_kernel(self) -> bool:
@@ -90,7 +92,8 @@ class Split:
     It never holds the test labels, and the test rows affect nothing but their own predictions.
     `seed` fixes the validation folds, and every `random_state` that an estimator leaves at None.
     With `folds=1`, a third of the training rows, or of a sample of them, is held out once.
-    Training rows with the same number in `groups` share a validation fold.
+    Training rows with the same number in `groups` share a validation fold. `sparse_rows` are the
+    training and test rows once more, already scaled, with columns that the dense ones lack.
     """
 
     def __init__(
@@ -102,7 +105,9 @@ class Split:
         seed: int = 0,
         folds: int = FOLDS,
         groups: Array | None = None,
+        sparse_rows: Matrix | None = None,
     ) -> None:
+        self.sparse_rows = sparse_rows
         self.y = np.asarray(y_train)
         self.seed = seed
         self.train = np.arange(len(self.y))
@@ -124,11 +129,14 @@ class Split:
         self._distances: Array | None = None
         self._kernels: dict[tuple[float, int | None], Fold] = {}
 
-    def inputs(self, gamma_n: float | None, fold: int | None) -> tuple[Array, Array, Array]:
+    def inputs(
+        self, gamma_n: float | None, fold: int | None, takes_sparse: bool = False
+    ) -> tuple[Matrix, Array, Matrix]:
         """What to fit on, its labels and what to predict, in one fold or (None) for the test."""
         fit, held = (self.train, self.test) if fold is None else self.folds[fold]
         if gamma_n is None:
-            return self._X[fit], self.y[fit], self._X[held]
+            X = self.sparse_rows if takes_sparse and self.sparse_rows is not None else self._X
+            return X[fit], self.y[fit], X[held]
         shared = self.kernels(gamma_n, fold)
         # Copies, so that an estimator that writes to its input cannot harm the next one.
         return shared.K.copy(), self.y[fit], shared.K_held.copy()
@@ -196,7 +204,7 @@ def _fill(outcome: Outcome, method: Method, split: Split, untuned: bool) -> None
     outcome.predicted = _labels(model, held, split)
     if not untuned:
         if len(set(split.y)) == 2 and hasattr(model, "decision_function"):
-            outcome.decisions = np.reshape(model.decision_function(held), len(held))
+            outcome.decisions = np.reshape(model.decision_function(held), held.shape[0])
         elif len(set(split.y)) == 2 and hasattr(model, "predict_proba"):
             outcome.decisions = model.predict_proba(held)[:, 1]
         return
@@ -248,7 +256,7 @@ def _predict(method: Method, batch: Batch, split: Split, fold: int | None = None
 def _fit(method: Method, batch: Batch, split: Split, fold: int | None = None) -> tuple[Any, Array]:
     parameters = clone(batch[0], safe=False)
     gamma_n = parameters.pop("gamma_n") if method.takes_kernel else None
-    fit_on, y, held = split.inputs(gamma_n, fold)
+    fit_on, y, held = split.inputs(gamma_n, fold, method.takes_sparse)
     model = clone(method.estimator).set_params(**parameters)
     if len(batch) > 1:
         return model.fit_each_C(fit_on, y, [candidate["C"] for candidate in batch]), held
@@ -258,7 +266,7 @@ def _fit(method: Method, batch: Batch, split: Split, fold: int | None = None) ->
 
 def _labels(model: Any, held: Array, split: Split) -> Array:
     predicted = np.asarray(model.predict(held))
-    if predicted.shape != (len(held),) or not np.isin(predicted, split.y).all():
+    if predicted.shape != held.shape[:1] or not np.isin(predicted, split.y).all():
         raise ValueError("predict must return one of the training labels for each row")
     return predicted
 

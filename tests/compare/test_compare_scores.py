@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse, stats
+from sklearn.compose import make_column_transformer
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.impute import SimpleImputer
@@ -13,7 +14,7 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, confusion_matrix
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import MaxAbsScaler, StandardScaler
 
 from coursekit import datasets
 from coursekit.datasets import Dataset
@@ -124,6 +125,31 @@ def test_the_telling_column_of_a_wide_sparse_table_is_kept():
     _, held = preparing.prepare(examples_of(Dataset(X, y)), *np.split(np.arange(100), [80]), False)
     assert held.shape == (20, preparing.MAX_FEATURES)
     assert y[80:].tolist() in held.T.tolist()
+
+
+def rare_words():
+    """Each of 1,000 words leans a little to one class. The last column is a year."""
+    rng, y = np.random.default_rng(0), np.arange(300) % 2
+    X = rng.poisson(0.02 * rng.lognormal(0, 0.7, (2, 1000))[y]).astype(float)
+    return np.c_[X, rng.integers(2020, 2025, 300)], y
+
+
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_the_linear_methods_get_every_column_of_text(form):
+    X, y = rare_words()
+    scalers = make_column_transformer((MaxAbsScaler(), slice(1000)), remainder=StandardScaler())
+    peer = make_pipeline(scalers, lineup._LINEAR["perceptron"].estimator)
+    folds = RepeatedStratifiedKFold(n_splits=5, n_repeats=1, random_state=0)
+    result = quick(Dataset(form(X), y), "perceptron", extra={"NB": GaussianNB()})
+    assert np.array_equal(result.predictions["perceptron"], cross_val_predict(peer, X, y, cv=folds))
+    assert said(result, "largest value: perceptron.") and "NB" in result.table.index
+
+
+def test_text_that_is_all_in_the_test_rows_leaves_a_column_to_fit():
+    X, y = np.zeros((20, 600)), np.arange(20) % 2
+    X[19] = 1
+    rows = preparing.every_column(examples_of(Dataset(X, y)), np.arange(16), np.arange(16, 20))
+    assert rows.shape == (20, 1)
 
 
 def test_many_categories_are_pooled():

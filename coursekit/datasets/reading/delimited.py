@@ -77,6 +77,7 @@ def _separator(text: str, choices: str) -> tuple[str, str]:
     """The mark that a first line names, or the first to cut most lines alike; and the rest."""
     if hint := _HINT.match(text):
         return hint[1], text[hint.end() :]
+    # csv.Sniffer gives up on a single column, on full-width commas and on a few uneven lines.
     # A space counts half, since a date or a full name puts one in every line.
     fits = {mark: _usual_width(text, mark)[1] / (1 + (mark == " ")) for mark in choices}
     return next(mark for mark in choices if fits[mark] >= 0.8 * max(fits.values())), text

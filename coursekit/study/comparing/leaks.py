@@ -30,7 +30,8 @@ def single_column_scores(examples: Examples) -> pd.Series:
     # A number may be cut into two ranges a class; each category may have a class of its own.
     for kind, leaves in ((~examples.is_category, 2 * (y.max() + 1)), (examples.is_category, None)):
         if len(tried := np.flatnonzero(kind)) > _MAX_COLUMNS:
-            tried = tried[most_telling(X[:, tried], y, _MAX_COLUMNS)]
+            whole = X[:, tried] if sparse.issparse(X) else np.nan_to_num(X[:, tried], copy=False)
+            tried = tried[most_telling(whole, y, _MAX_COLUMNS)]
         for j in tried:
             tree = DecisionTreeClassifier(max_leaf_nodes=leaves, random_state=random)
             column = _for_a_tree(X[:, [j]].toarray() if sparse.issparse(X) else X[:, j])

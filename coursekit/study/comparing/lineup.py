@@ -14,7 +14,7 @@ from coursekit import PASVM, LeastSquaresClassifier, LogisticRegression, Percept
 from coursekit.language import say
 from coursekit.study.examples import Examples
 from coursekit.study.methods import BUILT_IN, C_VALUES, choose_methods
-from coursekit.study.preparing import MAX_FEATURES, width
+from coursekit.study.preparing import MAX_FEATURES, is_like_text, width
 from coursekit.study.protocol import MAX_KERNEL_ROWS
 from coursekit.study.tuning import GAMMA_N, Method, candidates
 
@@ -27,9 +27,9 @@ _SHORT_WAIT = 250_000_000
 # Strongest first, because the first of equally good candidates wins.
 _PENALTIES = {"lam": [100.0, 10.0, 1.0, 0.1, 0.01]}
 _LINEAR = {
-    "least squares": Method(LeastSquaresClassifier(penalty="l2"), _PENALTIES),
-    "perceptron": Method(Perceptron(weights="average", max_epochs=20)),
-    "logistic regression": Method(LogisticRegression(penalty="l2"), _PENALTIES),
+    "least squares": Method(LeastSquaresClassifier(penalty="l2"), _PENALTIES, takes_sparse=True),
+    "perceptron": Method(Perceptron(weights="average", max_epochs=20), takes_sparse=True),
+    "logistic regression": Method(LogisticRegression(penalty="l2"), _PENALTIES, takes_sparse=True),
 }
 _SVMS = {"SVM": None, "weighted SVM": "balanced"}
 NAMES = (*_LINEAR, *_SVMS, "PASVM", "plug-in")
@@ -97,6 +97,12 @@ class Lineup:
         return ""
 
     def notes(self) -> Iterator[str]:
+        if (linear := [n for n in _LINEAR if n in self.methods]) and is_like_text(self.examples):
+            sentence = (
+                "Most cells are 0, as in text, so these methods keep every column all the same, "
+                "and divide one that is mostly 0 by its largest value: {methods}."
+            )
+            yield say(sentence, methods=", ".join(linear))
         if self.classes > 2 and "logistic regression" in self.methods:
             yield say("With more than two classes, logistic regression is softmax regression.")
         if self.classes > 2 and "PASVM" in self.methods:
