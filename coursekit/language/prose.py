@@ -25,6 +25,7 @@ _SHOWN_ARGUMENTS = {
     "print": range(99),
 }
 _SHOWN_KEYWORDS = {"label", "title", "xlabel", "ylabel", "alt", "hints", "explanation", "readouts"}
+_SHOWN_KEYWORDS |= {"index"}  # the headings of a table
 # Arguments that code depends on, whatever they look like.
 _CODE_ARGUMENTS = {"Mistake": (0, 2), "Diagnosis": (0,), "rng_for": (1,), "TypeVar": (0,)}
 _CODE_KEYWORDS = {"name", "solution", "cases", "cause", "loc"}
@@ -73,9 +74,36 @@ def called_name(call: ast.Call) -> str:
     return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
 
 
+def _prints(node: ast.AST) -> bool:
+    return any(isinstance(n, ast.Call) and called_name(n) == "print" for n in ast.walk(node))
+
+
+def _printed_table(statement: ast.stmt) -> str:
+    """The `fits` of `for name, theta in fits.items(): print(name, …)`, whose keys are labels."""
+    match statement:
+        case ast.For(iter=ast.Call(ast.Attribute(ast.Name(name), "items"))) if _prints(statement):
+            return name
+    return ""
+
+
 def _children(node: ast.AST, shown: bool) -> Iterator[tuple[ast.AST, bool]]:
     """The parts of a node that may hold prose, and whether each is shown as it stands."""
     match node:
+        case ast.Module(body=body):
+            tables = {_printed_table(statement) for statement in body}
+            for statement in body:
+                match statement:
+                    case ast.Assign([ast.Name(name)], ast.Dict() as table) if name in tables:
+                        yield table, True
+                    case _:
+                        yield statement, False
+        case ast.For(iter=ast.List(elts=rows)) if _prints(node):
+            for row in rows:  # for name, w in [("plain", 0), ("corrected", 1)]: print(name, …)
+                if isinstance(row, ast.Tuple):
+                    yield from ((cell, place == 0) for place, cell in enumerate(row.elts))
+                else:
+                    yield row, False
+            yield from ((child, False) for child in (*node.body, *node.orelse))
         case ast.Call():
             name = called_name(node)
             yield node.func, False

@@ -8,11 +8,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from coursekit.language import columns, say, translated
+from coursekit.language import columns, phrase, say, translated
 from coursekit.metrics import accuracy, pure_accuracy
 from coursekit.spam.methods import METHODS, standard
 from coursekit.spam.split import Mails, says_spam
 from coursekit.support.arrays import Array
+
+# The rows that the lessons add, by keywords such as `lower_bias=`.
+ADDED_ROWS = phrase("lower bias"), phrase("memoriser"), phrase("averaged perceptron")
 
 
 class Score(NamedTuple):
@@ -36,7 +39,7 @@ class Scoreboard:
             [say("method"), say("spam missed"), say("good mail blocked"), say("accuracy"), "PA"]
         ]
         for name, (missed, blocked, *shares) in self.scores.items():
-            label = translated(METHODS[name].label) if name in METHODS else name.replace("_", " ")
+            label = translated(METHODS[name].label if name in METHODS else name.replace("_", " "))
             rows.append([label, str(missed), str(blocked), *(f"{share:z.3f}" for share in shares)])
         return rows if self.shows_pa else [row[:-1] for row in rows]
 

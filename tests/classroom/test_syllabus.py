@@ -9,11 +9,10 @@ import nbformat
 import pytest
 from classroom.copies import cell, exercise, retype, said, write
 from publish.notebooks import contents, text
+from stale import stale_passages
 
 from coursekit.lessons import lesson_name, lesson_number, lesson_paths
 from coursekit.tools.publish.cells import visible_cells
-from coursekit.tools.translation.catalogues import findings
-from coursekit.tools.translation.sources import parts
 
 SOURCE, TEACHING, OUT, MINE = map(Path, ("source", "my-teaching", "edition", "my-course"))
 A, B, C = "01_a.ipynb", "02_b.ipynb", "03_c.ipynb"
@@ -152,7 +151,6 @@ def test_the_navigation_and_the_map_follow_the_folder_in_every_language(courseki
         assert listed == order[1:] and "| 04b, 10 |" in start
     french = "\n".join(said(MINE / "02_from mistakes.ipynb"))
     assert "Le perceptron" in french
-    if any(findings(next(part for part in parts() if part.name == "perceptron"), "fr")):
-        pytest.skip("Some passages are stale, and so are shown in English")
-    assert "[← 01 Le séparateur" in french
-    assert "Course map" not in french and "Prerequisites" not in french
+    stale = "\n".join(stale_passages("fr", "perceptron"))
+    assert "[← 01 Le séparateur" in french or "[← " in stale
+    assert all(words not in french or words in stale for words in ("Course map", "Prerequisites"))

@@ -13,6 +13,7 @@ from publish.live_pages import require_runtime
 from publish.notebooks import save, text
 from publish.page_checks import MISSING_GLYPHS, check_deck, faults_of, open_deck
 from publish.small_course import write_small_course
+from stale import assert_warns_of_stale_cells_only
 
 from coursekit.language import languages, say, speaking
 from coursekit.lessons import lesson_paths
@@ -60,7 +61,7 @@ def test_every_slide_is_sound(browser, language, lesson, tmp_path, capsys):
     require_runtime(tmp_path, warnings)
     faults = check_deck(browser, deck, visit)
     assert not faults, "\n" + "\n".join(faults)
-    assert [line for line in warnings.splitlines() if "have no translation" not in line] == []
+    assert_warns_of_stale_cells_only(warnings, lesson, language)
     cells = nbformat.read(lesson, 4).cells
     shown = [c for c in cells if is_lab(c) and c.metadata.slideshow.slide_type != "skip"]
     assert labs == [True] * len(shown) or lesson.stem.startswith(("08", "09"))

@@ -3,6 +3,7 @@
 import nbformat
 import pytest
 from publish.notebooks import code, save, text
+from stale import assert_warns_of_stale_cells_only
 
 from coursekit.language import languages, speaking
 from coursekit.lessons import lesson_paths
@@ -16,9 +17,7 @@ from coursekit.tools.publish.cells import (
     visible_cells,
 )
 from coursekit.tools.publish.timing import lesson_minutes
-from coursekit.tools.translation.catalogues import findings
 from coursekit.tools.translation.notebook import in_language
-from coursekit.tools.translation.sources import parts
 
 
 def translation(lesson, language):
@@ -27,9 +26,7 @@ def translation(lesson, language):
 
 def test_a_solved_lesson_and_its_glossary_are_translated(tmp_path, capsys):
     assert main(["solved", "0", "--lang", "zh", "--out", str(tmp_path)]) == 0
-    is_stale = any(findings(next(part for part in parts() if part.name == "start_here"), "zh"))
-    warnings = capsys.readouterr().err.splitlines()
-    assert ["have no translation" in line for line in warnings] in ([], [True] * is_stale)
+    assert_warns_of_stale_cells_only(capsys.readouterr().err, lesson_paths()[0], "zh")
     cells = nbformat.read(tmp_path / "00_start_here.ipynb", 4).cells
     verdicts = [html_of(cell.outputs[-1]) for cell in cells if tagged(cell, "exercise")]
     assert verdicts and all(CORRECT in verdict and "正确" in verdict for verdict in verdicts)

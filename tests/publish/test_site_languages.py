@@ -9,11 +9,10 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from publish.live_pages import Box, python_state, require_runtime
 from publish.page_checks import MISSING_GLYPHS, RAW_TEX, faults_of, watched_page
+from stale import stale_passages, without_stale
 
 from coursekit.language import say, speaking
 from coursekit.tools.cli import main
-from coursekit.tools.translation.catalogues import findings
-from coursekit.tools.translation.sources import parts
 
 LESSON = "notebooks/00_start_here.html"
 LENGTH = "def length(v):\n    return np.sqrt(v @ v)"
@@ -22,7 +21,8 @@ WAIT = {"timeout": 120_000}
 
 def said(language, sentence, **fields):
     with speaking(language):
-        assert say(sentence, **fields) != sentence.format(**fields)
+        is_stale = sentence in stale_passages(language, "shared")
+        assert is_stale or say(sentence, **fields) != sentence.format(**fields)
         return say(sentence, **fields)
 
 
@@ -44,10 +44,8 @@ def page(browser, site):
 
 
 def assert_no_english(left, language):
-    shown = [part for part in parts() if part.name in ("shared", "start_here")]
-    if left and any(found for part in shown for found in findings(part, language)):
-        pytest.skip("Some passages are stale, and so are shown in English")
-    assert not left
+    rests = {text: without_stale(text, language, "start_here") for text in left}
+    assert [text for text, rest in rests.items() if re.search("[A-Za-z]{2} [a-z]{2}", rest)] == []
 
 
 def soup_of(path):

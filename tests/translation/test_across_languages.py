@@ -1,9 +1,11 @@
 """A student who switches keeps their work, and one class hands in three languages."""
 
+import re
 import shutil
 
 import nbformat
 import pytest
+from stale import without_stale
 from submissions import cell, filled, read_csv, write_csv, write_folder
 
 from coursekit.language import language, say, speaking
@@ -11,9 +13,7 @@ from coursekit.lessons import lessons_folder
 from coursekit.tools.cli import main
 from coursekit.tools.marking.sheet import read_sheet, translated_sheet
 from coursekit.tools.publish.cells import is_update_note
-from coursekit.tools.translation.catalogues import findings
 from coursekit.tools.translation.notebook import in_language, translator
-from coursekit.tools.translation.sources import parts
 
 LESSON = "03_perceptron.ipynb"
 
@@ -92,8 +92,7 @@ def test_a_followed_handout_is_translated_whole(marking, tmp_path):
     assert not any(
         "Run this cell" in each.source or "**Points" in each.source for each in sheet.cells
     )
-    if any(findings(next(part for part in parts() if part.name == "homework_1"), "zh")):
-        pytest.skip("Some passages are stale, and so are shown in English")
+    prose = [without_stale(text, "zh", "homework_1") for text in prose]
     assert not any(" the " in text or "Points" in text or "answer" in text for text in prose)
 
 
@@ -102,7 +101,7 @@ def test_one_class_hands_in_three_languages(marking, tmp_path):
     for code in ("en", "fr", "zh"):
         answered = filled(marking, code)
         wrong = cell(answered, "count_safe").source.replace("theta[1:]", "theta")
-        cell(answered, "count_safe").source = f"{wrong}  # {code}"  # or they would be identical
+        cell(answered, "count_safe").source = f"{wrong}\n{code} = 1"  # or they are identical
         cell(answered, "nearest_point").source = "nearest_point = [1，2，3]"
         files[f"{code}.ipynb"] = in_language(answered, "", code)
     files["zh.ipynb"].metadata = {}  # as some editors save it
@@ -123,3 +122,19 @@ def test_one_class_hands_in_three_languages(marking, tmp_path):
         assert (
             translated_sheet(read_sheet(marking / "private/homework_1.ipynb"), code).title in page
         )
+
+
+@pytest.mark.slow
+def test_the_lecturer_reads_a_cause_in_english_if_no_student_did(tmp_path):
+    marking = tmp_path / "sheet"
+    assert main(["assign", "1", "--out", str(marking)]) == 0
+    answered = filled(marking, "zh")
+    wrong = cell(answered, "count_safe").source.replace("theta[1:]", "theta")
+    cell(answered, "count_safe").source = wrong
+    cell(answered, "nearest_point").source = "nearest_point = [1，2，3]"
+    inbox = write_folder(tmp_path / "inbox", {"zh.ipynb": in_language(answered, "", "zh")})
+    roster = write_csv(tmp_path / "class.csv", [["id"], ["zh"]])
+    assert main(["grade", str(marking), str(inbox), "--roster", str(roster), "--jobs", "1"]) == 0
+    report = (marking / "report.html").read_text(encoding="utf-8")
+    assert "<code>cell-error</code>" in report and "</code>: The leading" in report
+    assert not re.search("[\u4e00-\u9fff]", report)

@@ -1,6 +1,9 @@
 """The shipped translations keep what must not change, and a stale one is never shown."""
 
 import ast
+import re
+import tomllib
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -15,15 +18,23 @@ from coursekit.plots.render import render
 from coursekit.plots.scene import Panel, Scene
 from coursekit.tools.cli import main
 from coursekit.tools.translation import catalogues, notebook
-from coursekit.tools.translation.checks import faults
+from coursekit.tools.translation.checks import faults, usual_length
 from coursekit.tools.translation.sources import parts
 
 
 @pytest.mark.parametrize("part", parts(), ids=lambda part: part.name)
 def test_no_translation_changes_a_formula_number_name_link_or_placeholder(part):
     for language in languages()[1:]:
-        assert catalogue(part.catalogue_path(language)) or not part.locale.exists()  # all new
         assert [found for found in catalogues.findings(part, language) if found.fault] == []
+
+
+@pytest.mark.parametrize("language", languages()[1:])
+def test_no_translation_uses_a_rejected_term(language):
+    table = tomllib.loads(Path(__file__).with_name("rejected_terms.toml").read_text("utf-8"))
+    texts = [text for part in parts() for text in catalogue(part.catalogue_path(language)).values()]
+    texts += [part.document.read_text("utf-8") for part in parts() if part.name == "glossary"]
+    for rejected, better in table.get(language, {}).items():
+        assert [text for text in texts if re.search(rejected, text, re.I)] == [], f"Write {better}"
 
 
 @pytest.mark.parametrize("language", languages()[1:])
@@ -48,10 +59,57 @@ def test_translating_twice_changes_nothing(language):
         ("Raise λ.", "Augmentez α.", "symbol"),
         ("## Summary", "Résumé", "Markdown mark"),
         ("**Note.** Read it.", "**注意。**请读。", "asterisks"),
+        ("Try again.", "Try again.", "still English"),
+        ("What the weights mean", "What the weights mean", "still English"),
+        ("Look. It is the wrong side.", "请看。It is the wrong side.", "still English"),
+        ("Look. It is the wrong side.", "Sieh hin. It is the wrong side.", "still English"),
+        ("<summary>Answer</summary> No.", "<summary>Answer</summary> Non.", "still English"),
     ],
 )
 def test_each_kind_of_fault_is_found(english, translation, kind):
     assert any(kind in fault for fault in faults(english, translation, markdown=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Adam, α = 0.2",
+        "weighted SVM",
+        "Correct.",
+        r"$$\text{the score of } x$$",
+        "Call `fit(X, y) if it is not None`",
+        'C. Nadeau, "Inference for the generalization error", *Machine Learning* 52',
+    ],
+)
+def test_names_formulas_and_titles_may_stay_as_they_are(text):
+    assert list(faults(text, text, markdown=True)) == []
+
+
+TWO_SENTENCES = "The perceptron visits each example in turn. It stops after a pass with no mistake."
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        [
+            "Le perceptron visite chaque exemple tour à tour. ",
+            "Il s'arrête après une passe sans erreur.",
+        ],
+        ["感知机依次访问每一个样本。", "如果一整轮都没有出错，它就停止。"],
+        [
+            "Das Perzeptron besucht jedes Beispiel der Reihe nach. ",
+            "Es hält nach einem fehlerfreien Durchlauf.",
+        ],
+    ],
+    ids=["fr", "zh", "de"],
+)
+def test_a_dropped_sentence_is_found_by_the_languages_own_length(sentences):
+    whole = "".join(sentences)
+    usual = usual_length({TWO_SENTENCES: whole})
+    assert list(faults(TWO_SENTENCES, whole, False, usual)) == []
+    assert "much shorter" in next(faults(TWO_SENTENCES, sentences[0], False, usual))
+    long, lacking = ["\n\n".join([text] * 5) for text in (TWO_SENTENCES, whole)]
+    assert any(faults(long, lacking.removesuffix(sentences[1]), True, usual))
 
 
 def test_a_changed_placeholder_is_a_fault_and_is_not_used(monkeypatch):
@@ -81,6 +139,51 @@ def test_a_passage_whose_english_changed_is_listed_and_shown_in_english(lesson_0
         catalogues.update(lesson_00, "fr")
     kept = catalogues.read(lesson_00, "fr")[changed]
     assert kept.fuzzy and kept.string == before.cells[0].source
+
+
+def test_the_english_that_was_translated_outlasts_any_number_of_updates(lesson_00):
+    lesson = nbformat.read(lesson_00.document, 4)
+    first = lesson.cells[0].source = f'# A "title"\n\n{TWO_SENTENCES}  $\\theta$ {TWO_SENTENCES}\n'
+    nbformat.write(lesson, lesson_00.document)
+    catalogues.update(lesson_00, "fr")
+    translations = catalogues.read(lesson_00, "fr")
+    translations[first].string, translations[first].flags = "Le texte", set()
+    catalogues.write(lesson_00, "fr", translations)
+    for ending in ("", "", " Again.", ""):
+        lesson.cells[0].source = changed = lesson.cells[0].source.replace("each", "every") + ending
+        nbformat.write(lesson, lesson_00.document)
+        catalogues.update(lesson_00, "fr")
+        kept = catalogues.read(lesson_00, "fr")[changed]
+        assert kept.fuzzy and (kept.previous_id, kept.string) == ([first], "Le texte")
+    lines = lesson_00.catalogue_path("fr").read_text(encoding="utf-8").splitlines()
+    previous = [line for line in lines if line.startswith(("#|", "# |"))]
+    assert previous and all(re.fullmatch(r'#\| (msgid )?".*"', line) for line in previous)
+
+
+def test_a_mail_in_a_code_cell_may_stay_english_and_a_comment_may_not(lesson_00):
+    code = 'mail = "Click here for the money."  # This is the spam.'
+    lesson = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    nbformat.write(lesson, lesson_00.document)
+    catalogue(lesson_00.catalogue_path("fr")).update((p.text, p.text) for p in passages(code))
+    found = [fault for _, fault in catalogues.findings(lesson_00, "fr")]
+    assert found == ["“This is the spam.” is still English"]
+
+
+def test_the_strict_form_fails_on_one_stale_or_missing_passage(lesson_00, monkeypatch):
+    monkeypatch.setattr("coursekit.tools.translation.sources.parts", lambda: [lesson_00])
+    command = ["translations", "--lang", "fr"]
+
+    def outcomes(*cells):
+        nbformat.write(nbformat.v4.new_notebook(cells=list(cells)), lesson_00.document)
+        return main(command), main([*command, "--strict"])
+
+    known = nbformat.v4.new_markdown_cell(next(iter(catalogue(lesson_00.catalogue_path("fr")))))
+    assert outcomes(known) == (0, 0)
+    assert outcomes(known, nbformat.v4.new_markdown_cell("A new passage.")) == (0, 1)
+    translations = catalogues.read(lesson_00, "fr")
+    translations[known.source].flags.add("fuzzy")
+    catalogues.write(lesson_00, "fr", translations)
+    assert outcomes(known) == (0, 1)
 
 
 def test_a_new_language_needs_only_its_po_files(tmp_path, monkeypatch, capsys):
@@ -122,6 +225,17 @@ def test_only_the_prose_of_a_cell_is_offered():
         "θ errors:",
         "{len('ab'):>3} of them",
     ]
+
+
+def test_one_word_is_offered_where_a_loop_prints_it_as_a_label():
+    code = """fits = {"plain": 1}
+options = {"solver": 2}
+for name, fit in fits.items():
+    print(name, fit)
+for when, method in [("before", "svm")]:
+    print(when, train(method, **options))
+"""
+    assert [passage.text for passage in passages(code)] == ["plain", "before"]
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)

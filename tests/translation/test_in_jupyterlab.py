@@ -5,6 +5,8 @@ from jupyter_driver import LabDriver, jupyter_lab, run_all
 from publish.page_checks import MISSING_GLYPHS, faults_of
 from publish.slides_driver import check_slideshow, open_notes, present, teaching
 
+from coursekit.language import say, speaking
+
 # Two characters that both lack a glyph are drawn as the same box.
 HAS_GLYPHS = """element => {
     const pen = new OffscreenCanvas(40, 40).getContext("2d");
@@ -47,4 +49,7 @@ def test_live_slides_and_speaker_view_in_chinese(browser, tmp_path):
         page.keyboard.press("Home")
         notes = open_notes(page)
         notes.locator("main strong").first.wait_for()
+        with speaking("zh"):
+            assert notes.locator("aside h2").inner_text() == say("Next") != "Next"
+            assert page.get_by_title(say("Speaker notes (S)")).text_content() == say("Notes")
         assert faults_of(notes.locator("body"), MISSING_GLYPHS) == []

@@ -10,6 +10,7 @@ import nbformat
 import pytest
 from matplotlib.font_manager import findfont, get_font
 from matplotlib.text import Text
+from stale import without_stale
 
 from coursekit import datasets, exercises, study
 from coursekit import language as speech
@@ -17,15 +18,17 @@ from coursekit.exercises.catalogue import lesson_modules
 from coursekit.labs.lab import Lab
 from coursekit.language.fonts import chinese_font
 from coursekit.plots.picture import Picture
-from coursekit.tools.translation.catalogues import findings
+from coursekit.spam.board import Scoreboard
 from coursekit.tools.translation.notebook import in_language
 from coursekit.tools.translation.sources import parts
 
 SHARED, *OTHERS = parts()
 LESSONS = [part for part in OTHERS if part.package]
-NOT_SHOWN = {"rgba", "name", "kind", "color", "dash", "align", "look", "tools"}
+NOT_SHOWN = {"rgba", "xy", "name", "kind", "color", "dash", "align", "look", "tools"}
 NAMES = set(re.findall("[a-z]+", " ".join([*datasets.BENCHMARK, *study.METHODS]).lower()))
 CODE = re.compile(r"(?s)```.*?```|`.*?`|\$.*?\$|{.*?}|[a-z]+_[a-z_]+")
+# Code, and a word of a mail: between quotes, or at the head of a row.
+RIGHTLY_ENGLISH = re.compile(r"(?m)`.*?`|<code>.*?</code>|[“«]\s?[a-z]+\s?[”»]|^[a-z]+  ")
 ENGLISH_WORDS = re.compile(
     r"\b([Tt]he|of|and|is|are|with|[Yy]our|[Ee]ach|at|for|to|from|[Tt]his)\b"
 )
@@ -57,6 +60,8 @@ def texts_in(value):
             yield from texts_in([value.frame, [tool[1:] for tool in value.frame["tools"]]])
         case Picture():
             yield from (value.alt, *(text.get_text() for text in value.figure.findobj(Text)))
+        case Scoreboard():
+            yield repr(value)
         case exercises.Quiz() | exercises.Feedback():
             yield re.sub("<code>.*?</code>|<[^>]*>", " ", value._repr_html_())
 
@@ -66,8 +71,8 @@ def latin_words(text):
 
 
 def drawn_texts(value):
-    """The words of a figure, or of a lab at each choice of its menus."""
-    if isinstance(value, Picture):
+    """The words of a figure, of a scoreboard, or of a lab at each choice of its menus."""
+    if isinstance(value, Picture | Scoreboard):
         yield from texts_in(value)
     elif isinstance(value, Lab):
         yield from texts_in(value)
@@ -111,17 +116,18 @@ def test_a_translated_lesson(part, language, glyphs, tmp_path, monkeypatch):
     assert speech.language() == language
     assert {letter for letter in "".join(shown) if ord(letter) not in glyphs} <= {"\n"}
 
-    if any(found for each in (SHARED, part) for found in findings(each, language)):
-        pytest.skip("Some passages are stale, and so are shown in English")
     for exercise in lesson_modules()[part.name].EXERCISES:
         shown += texts_in([exercises.solution(exercise.name)._repr_html_().partition("<pre>")[0]])
         shown += map(speech.translated, exercise.hints)
         if not isinstance(exercise, exercises.Challenge):
             shown += (speech.translated(mistake.message) for mistake in exercise.mistakes)
-    assert [
-        text for text in shown if ENGLISH_WORDS.search(re.sub("`.*?`|<code>.*?</code>", "", text))
-    ] == []
+
+    def left(text):
+        return without_stale(RIGHTLY_ENGLISH.sub("", text), language, part.name)
+
+    assert [text for text in shown if ENGLISH_WORDS.search(left(text))] == []
     # In Chinese, a Latin word that no translator wrote is a label that was never offered to one.
     kept = latin_words(" ".join(text for path in paths for text in speech.catalogue(path).values()))
     kept |= set(re.findall(r"def (\w+)", " ".join(cell.source for cell in english.cells)))
-    assert {text for text in drawn if latin_words(text) - kept - NAMES} == set()
+    labels = {left(CODE.sub(" ", text)) for text in set(drawn)}
+    assert {text for text in labels if latin_words(text) - kept - NAMES} == set()

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from scipy.stats import hypergeom
 
 from coursekit import metrics
-from coursekit.language import say, sentences
+from coursekit.language import phrase, say, sentences, translated
 from coursekit.lessons.pure_accuracy.shared import SQUARE, luck, matrix_panel, surface_marks
 from coursekit.plots.marks import joined
 from coursekit.plots.motifs import graph
@@ -19,11 +19,14 @@ from coursekit.plots.scene import Dots, Line, Mark, Panel, Text
 from coursekit.plots.style import COLORS, styled
 from coursekit.support.arrays import Array
 
+# The lesson's code keeps these names in every language, and the figures translate them.
+TEST_NAMES = phrase("lazy"), phrase("careful"), phrase("eager"), phrase("perfect")
+
 
 def confusions(y: Array, predictions: Mapping[str, Array]) -> Picture:
     """The confusion matrix of each named classifier."""
     panels, found = [], []
-    for name, said in predictions.items():
+    for name, said in zip(map(translated, predictions), predictions.values(), strict=True):
         tp, fn, fp, tn = (np.mean((y == a) & (said == b)) for a in (1, -1) for b in (1, -1))
         title, recall = say("{name}: A = {A:.2f}", name=name, A=tp + tn), tp / (tp + fn)
         panels.append(matrix_panel([tp, fn, fp, tn], title))
@@ -110,7 +113,7 @@ def trends(by_ratio: pd.DataFrame, by_noise: pd.DataFrame) -> Picture:
     """Mean RA at each level of the two experiments: a line for each set, and their mean."""
     panels, rises = [], []
     for results, levels, title, xlabel in [
-        (by_ratio, (1, 1.5, 2, 3), "Imbalance", "imbalance ratio, times its natural value"),
+        (by_ratio, (1, 1.5, 2, 3), phrase("Imbalance"), "imbalance ratio, times its natural value"),
         (by_noise, (0, 0.1, 0.2, 0.4), "One-sided noise", "share of the positives mislabelled"),
     ]:
         means = results.groupby(["set", "level"])["RA"].mean().to_numpy().reshape(-1, len(levels))

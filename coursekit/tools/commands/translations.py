@@ -20,6 +20,9 @@ def register(subcommands: Subcommands) -> None:
         action="store_true",
         help="first put new and changed passages into the PO files; starts a new language too",
     )
+    parser.add_argument(
+        "--strict", action="store_true", help="fail on a stale or missing passage, as on a fault"
+    )
     parser.set_defaults(run=run)
 
 
@@ -50,4 +53,4 @@ def run(args: argparse.Namespace) -> int:
                 print(f"  {source.file}: “{start}”: {fault or 'shown in English'}")
                 stale, faulty = stale + (not fault), faulty + bool(fault)
     print(f"Stale or missing: {stale}. Faults: {faulty}.")
-    return 1 if faulty else 0
+    return 1 if faulty or (stale and args.strict) else 0

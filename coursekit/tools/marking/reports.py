@@ -12,18 +12,19 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from coursekit.exercises.feedback import as_html
-from coursekit.language import language, speaking
+from coursekit.language import ENGLISH, language, speaking
 from coursekit.lessons import lesson_paths
 from coursekit.support.files import write_whole
 from coursekit.support.pages import template_environment
 from coursekit.support.spreadsheet import guard
 from coursekit.tools.marking.folder import Folder
 from coursekit.tools.marking.form import REVIEW
+from coursekit.tools.marking.handout import SAMPLE_ID
 from coursekit.tools.marking.judge import NOT_ATTEMPTED
 from coursekit.tools.marking.markup import rendered
 from coursekit.tools.marking.outcome import MARKED, TO_MARK, Outcome
 from coursekit.tools.marking.roster import file_name
-from coursekit.tools.marking.sheet import Part, Sheet, translated_sheet
+from coursekit.tools.marking.sheet import Part, Sheet, solved_for, translated_sheet
 from coursekit.tools.marking.work import Cell
 from coursekit.tools.notebook_files import read_notebook
 from coursekit.tools.publish.cells import title_of
@@ -34,7 +35,7 @@ _CAUSES_SHOWN = 3
 
 @dataclass(frozen=True)
 class Tally:
-    """One part over the class. A cause comes with its count and its commonest message."""
+    """One part over the class. A cause comes with its count and its commonest English message."""
 
     part: Part
     marked: int
@@ -113,7 +114,8 @@ def feedback_page(sheet: Sheet, outcome: Outcome) -> str:
 def _lecturers_page(sheet: Sheet, outcomes: list[Outcome], is_isolated: bool) -> str:
     totals = np.array([outcome.points for outcome in outcomes if outcome.points is not None])
     counts, edges = np.histogram(totals.clip(0, sheet.points), bins=10, range=(0, sheet.points))
-    tallies = [_tally(part, outcomes) for part in sheet.parts]
+    listed = _listed_messages(sheet) if any(o.language != ENGLISH for o in outcomes) else {}
+    tallies = [_tally(part, outcomes, listed.get(part.name, {})) for part in sheet.parts]
     earned, possible = defaultdict[str, float](float), defaultdict[str, float](float)
     for tally in tallies:
         if tally.part.lesson and tally.is_telling:
@@ -139,7 +141,13 @@ def _lecturers_page(sheet: Sheet, outcomes: list[Outcome], is_isolated: bool) ->
     )
 
 
-def _tally(part: Part, outcomes: list[Outcome]) -> Tally:
+def _listed_messages(sheet: Sheet) -> dict[str, dict[str, str]]:
+    """The sheet's own words for each cause of each part."""
+    with solved_for(sheet, SAMPLE_ID) as exercises:
+        return {name: {m.cause: m.message for m in e.mistakes} for name, e in exercises.items()}
+
+
+def _tally(part: Part, outcomes: list[Outcome], listed: dict[str, str]) -> Tally:
     settled = [o for o in outcomes if o.marks and not o.marks[part.name].is_open]
     share = sum(o.marks[part.name].points for o in settled) / (part.points * len(settled) or 1)
     reasons: dict[str | None, Counter[str]] = defaultdict(Counter)
@@ -151,11 +159,13 @@ def _tally(part: Part, outcomes: list[Outcome]) -> Tally:
             cause = mark.comment.strip() or None
             reasons[cause][""] += 1
         else:
-            reasons[verdict.cause][verdict.reason] += 1
+            reasons[verdict.cause][verdict.reason if outcome.language == ENGLISH else ""] += 1
     blank, unexplained = (reasons.pop(cause, Counter()).total() for cause in (NOT_ATTEMPTED, None))
     causes = [
-        (str(cause), said.total(), said.most_common(1)[0][0]) for cause, said in reasons.items()
+        (str(cause), said.total(), max(filter(None, said), key=said.__getitem__, default=""))
+        for cause, said in reasons.items()
     ]
+    causes = [(cause, count, said or listed.get(cause, "")) for cause, count, said in causes]
     causes.sort(key=lambda cause: (-cause[1], cause[0]))
     unexplained += sum(count for _, count, _ in causes[_CAUSES_SHOWN:])
     waiting = sum(bool(outcome.marks) for outcome in outcomes) - len(settled)

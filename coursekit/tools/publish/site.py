@@ -111,6 +111,7 @@ class _Site:
         ]
         switch = {"label": say("Language"), "languages": languages}
         settings = {"title": say("Linear classification"), "language": language(), "switch": switch}
+        settings["folded_code"] = [say("Show the code"), say("Hide the code")]
         (self.source / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
 
     def _write_sources(self, has_book: bool) -> None:

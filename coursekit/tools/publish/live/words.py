@@ -18,6 +18,11 @@ def script_words(language: str) -> dict[str, str]:
     return _used_in(SHARED_LOCALE / f"{language}.po", _is_script)
 
 
+def slide_words(language: str) -> dict[str, str]:
+    """What the live slides' buttons and notes window say."""
+    return _used_in(SHARED_LOCALE / f"{language}.po", lambda file: "/labextensions/" in file)
+
+
 def python_words(code: Iterable[str], language: str) -> dict[str, dict[str, str]]:
     """What the modules that this code may import say, by catalogue. No prose of a notebook."""
     if language == ENGLISH:

@@ -10,18 +10,19 @@
   const module = async (name) => (await Object.values(shared[`@jupyterlab/${name}`])[0].get())();
 
   async function activate(app) {
-    const [{ CommandToolbarButton, LabIcon }, { CodeCell }, { Slideshow }] = await Promise.all([
+    const [{ CommandToolbarButton, LabIcon }, { CodeCell }, { Slideshow }, { say }] = await Promise.all([
       module("ui-components"),
       module("cells"),
       import(new URL("slideshow.js", here)),
+      import(new URL("words.js", here)),
     ]);
     const look = { rel: "stylesheet", href: new URL("slides.css", here) };
     document.head.append(Object.assign(document.createElement("link"), look));
 
     const { commands, shell } = app;
     commands.addCommand(COMMAND, {
-      label: "Present as slides",
-      caption: "Present as slides (Alt+R)",
+      label: say("Present as slides"),
+      caption: say("Present as slides (Alt+R)"),
       icon: new LabIcon({ name: COMMAND, svgstr: ICON }),
       isEnabled: () => Boolean(shell.currentWidget?.content?.notebookConfig),
       execute() {

@@ -1,10 +1,11 @@
 // The presenter's own window: this slide's notes, a timer, and what the next key will show.
+import { say } from "./words.js";
 
 const PAGE = `
   <header><output class="ck-place"></output>
-    <button class="ck-timer" title="Start the timer again"></button><output class="ck-planned"></output></header>
+    <button class="ck-timer"></button><output class="ck-planned"></output></header>
   <main class="jp-RenderedHTMLCommon"></main>
-  <aside><h2>Next</h2><div class="ck-next" inert></div></aside>`;
+  <aside><h2></h2><div class="ck-next" inert></div></aside>`;
 
 // The 3 of "Speaker notes (3 min).", in any language.
 const minutesOf = (note) => Number(note.model.sharedModel.source.match(/^\*\*[^*(（]+[(（](\d+)/)?.[1] ?? 0);
@@ -39,14 +40,17 @@ export class NotesWindow {
 
   constructor(view, began, onKey) {
     Object.assign(this, { view, page: view.document });
-    this.page.write("<!doctype html><title>Speaker notes</title><body class='ck-notes jp-ThemedContainer'>");
+    this.page.write("<!doctype html><body class='ck-notes jp-ThemedContainer'>");
     this.page.close();
     this.page.head.append(withText("style", "", [...document.styleSheets].map(rulesOf).join("\n")));
     Object.assign(this.page.body.dataset, document.body.dataset); // the theme
     this.page.body.innerHTML = PAGE;
+    this.page.title = say("Speaker notes");
+    this.part("aside h2").textContent = say("Next");
     view.addEventListener("keydown", onKey);
 
     const timer = this.part(".ck-timer");
+    timer.title = say("Start the timer again");
     const tick = () => (timer.textContent = new Date(Date.now() - began).toISOString().slice(12, 19));
     timer.onclick = () => ((began = Date.now()), tick(), timer.blur());
     view.setInterval(tick, 500);
@@ -62,12 +66,13 @@ export class NotesWindow {
     const { slide } = steps[at];
     const notesSoFar = new Set(steps.slice(0, at + 1).flatMap((step) => step.slide.notes));
     const planned = [...notesSoFar].reduce((sum, note) => sum + minutesOf(note), 0);
-    this.part(".ck-place").textContent = `Slide ${slide.number} of ${steps.at(-1).slide.number}`;
-    this.part(".ck-planned").textContent = planned ? `planned to end at ${planned} min` : "";
+    const place = { number: slide.number, total: steps.at(-1).slide.number };
+    this.part(".ck-place").textContent = say("Slide {number} of {total}", place);
+    this.part(".ck-planned").textContent = planned ? say("planned to end at {planned} min", { planned }) : "";
     this.part("main").innerHTML = slide.notes.map((note) => note.renderer?.node.innerHTML ?? "").join("");
 
     const viewport = withText("div", "jp-WindowedPanel-viewport", "");
-    viewport.append(...(steps[at + 1]?.cells.map(likeness) ?? [withText("p", "", "The end.")]));
+    viewport.append(...(steps[at + 1]?.cells.map(likeness) ?? [withText("p", "", say("The end."))]));
     const next = withText("div", "jp-Notebook ck-slides", "");
     next.append(viewport);
     this.part(".ck-next").replaceChildren(next);

@@ -1,5 +1,6 @@
 // Presents the open notebook in place: there is no second copy, and no cell is moved.
 import { NotesWindow } from "./notes.js";
+import { say } from "./words.js";
 
 // All of JupyterLab's shortcuts that work on a slide. The rest could delete or split a cell unseen.
 const HARMLESS = /^(codemirror|completer|tooltip):|^(editmenu|notebook):(undo|redo)$|^docmanager:save$/;
@@ -71,10 +72,10 @@ export class Slideshow {
     this.bar = document.body.appendChild(document.createElement("nav"));
     this.bar.className = "ck-slide-bar";
     for (const [text, title, action] of [
-      ["✕", "Back to the notebook (Escape)", () => this.leave()],
-      ["Notes", "Speaker notes (S)", () => this.openNotes()],
-      ["‹", "Back (Page Up)", () => this.show(this.at - 1)],
-      ["›", "Next (Page Down)", () => this.show(this.at + 1)],
+      ["✕", say("Back to the notebook (Escape)"), () => this.leave()],
+      [say("Notes"), say("Speaker notes (S)"), () => this.openNotes()],
+      ["‹", say("Back (Page Up)"), () => this.show(this.at - 1)],
+      ["›", say("Next (Page Down)"), () => this.show(this.at + 1)],
     ]) {
       const button = { textContent: text, title, ariaLabel: title, onclick: action };
       this.bar.append(Object.assign(document.createElement("button"), button));
@@ -110,7 +111,7 @@ export class Slideshow {
   openNotes() {
     this.notes?.close();
     this.notes = NotesWindow.open(this.began, (event) => this.onKey(event));
-    if (!this.notes) alert("The browser blocked the window of notes. Allow pop-ups for this page.");
+    if (!this.notes) alert(say("The browser blocked the window of notes. Allow pop-ups for this page."));
     this.show(this.at);
   }
 

@@ -13,6 +13,7 @@ extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ex
 extensions += ["sphinx.ext.githubpages"]  # or Pages, served from a branch, leaves out _static
 
 nb_execution_mode = "off"
+nb_code_prompt_show, nb_code_prompt_hide = _SETTINGS["folded_code"]
 myst_enable_extensions = ["dollarmath", "amsmath", "strikethrough"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
