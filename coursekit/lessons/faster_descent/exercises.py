@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.exercises import ByHand, Code
+from coursekit.exercises import Code
 from coursekit.exercises.words import read_quiz, with_words
 from coursekit.lessons.faster_descent.build_it import STEPS
 from coursekit.lessons.faster_descent.challenge import NARROW_VALLEY
+from coursekit.lessons.faster_descent.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -25,7 +26,7 @@ def _draw_momentum(rng: np.random.Generator) -> tuple[Any, ...]:
 
 
 _UNWORDED = [
-    ByHand(name="largest_alpha", solution=0.1, tolerance=1e-3),
+    QUESTIONS["largest_alpha"].by_hand(1e-3, x=[-3, -1, 1, 3]),
     NARROW_VALLEY,
     Code(
         name="momentum_step",
@@ -37,7 +38,7 @@ _UNWORDED = [
         ],
         draw=_draw_momentum,
     ),
-    ByHand(name="newton_by_hand", solution=[1, 0.6], tolerance=1e-3),
+    QUESTIONS["newton_by_hand"].by_hand(1e-3, x=[-3, -1, 1, 3], y=[0, 1, 1, 1]),
     *STEPS,
 ]
 EXERCISES = with_words(__file__, _UNWORDED)

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from coursekit.algorithms.linear import with_ones
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.least_squares import build_it
+from coursekit.lessons.least_squares.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -50,7 +51,7 @@ def _weights_and_rows(rng: np.random.Generator) -> tuple[Array, Array]:
 
 
 _UNWORDED = [
-    ByHand(name="theta_by_hand", solution=[0.33, 1], tolerance=0.006),
+    QUESTIONS["theta_by_hand"].by_hand(0.006, x=[-1, 0, 1], y=[-1, 1, 1]),
     Code(
         name="fit_least_squares",
         solution=fit_least_squares,
@@ -61,7 +62,7 @@ _UNWORDED = [
         ],
         draw=_features_and_labels,
     ),
-    ByHand(name="three_losses", solution=[2, 0.5, 8]),
+    QUESTIONS["three_losses"].by_hand(y=[1, 1, -1], scores=[-1, 0, -5]),
     Challenge(
         name="too_right",
         solution=[[-2, -1], [-1, -1], [0, -1], [1, 1], [2, 1], [20, 1]],

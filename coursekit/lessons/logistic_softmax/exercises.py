@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from coursekit.algorithms.linear import with_ones
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.logistic_softmax.build_it import BUILD_IT
+from coursekit.lessons.logistic_softmax.questions import QUESTIONS
 from coursekit.lessons.logistic_softmax.solutions import logistic_gradient, safe_softmax
 from coursekit.support.arrays import Array
 
@@ -38,8 +39,8 @@ def _judge_breaking_score(answer: Any) -> Diagnosis | None:
 
 
 _UNWORDED = [
-    ByHand(name="chance_of_chinstrap", solution=0.73, tolerance=0.006),
-    ByHand(name="bayes_by_counting", solution=[0.28, 0.39], tolerance=0.006),
+    QUESTIONS["chance_of_chinstrap"].by_hand(0.006, b=-2, w=1.5, x=2),
+    QUESTIONS["bayes_by_counting"].by_hand(0.006, prior=10, hits=70, alarms=20),
     Code(
         name="logistic_gradient",
         solution=logistic_gradient,
@@ -50,7 +51,7 @@ _UNWORDED = [
         ],
         draw=_draw_examples,
     ),
-    ByHand(name="softmax_residuals", solution=[0.25, -0.75, 0.5], tolerance=0.006),
+    QUESTIONS["softmax_residuals"].by_hand(0.006, powers=[1, 1, 2], true=1),
     Code(
         name="safe_softmax",
         solution=safe_softmax,

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from coursekit.algorithms.linear import with_ones
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
+from coursekit.lessons.new_examples.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -88,7 +89,7 @@ _SETS = (
 )
 _UNWORDED = [
     Challenge(name="misleading_sample", solution=[-1, 10], judge=_judge_sample),
-    ByHand(name="error_of_ninety", solution=0.015, tolerance=2e-4),
+    QUESTIONS["error_of_ninety"].by_hand(2e-4, right=360, m=400),
     Code(
         name="score_with_error",
         solution=score_with_error,

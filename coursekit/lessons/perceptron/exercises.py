@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.exercises import ByHand, Code
+from coursekit.exercises import Code
 from coursekit.exercises.words import read_quiz, with_words
 from coursekit.lessons.perceptron.build_it import STEPS
 from coursekit.lessons.perceptron.challenge import NEVER_STOPS
+from coursekit.lessons.perceptron.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -44,7 +45,7 @@ def _draw_classes(rng: np.random.Generator) -> tuple[Any, ...]:
 
 
 _UNWORDED = [
-    ByHand(name="theta_after_three", solution=[0, 3, -1]),
+    QUESTIONS["theta_after_three"].by_hand(X=[[2, 1], [-1, 2], [1, 1]], y=[1, -1, 1]),
     Code(
         name="perceptron_step",
         solution=perceptron_step,
