@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.curves_and_costs.build_it import SCORED, STEPS, draw_scores
+from coursekit.lessons.curves_and_costs.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -52,10 +53,10 @@ def _judge_flood(answer: Any) -> Diagnosis | None:
 
 
 _UNWORDED = [
-    ByHand(name="alarm_measures", solution=[0.343, 0.8, 0.48], tolerance=0.006),
+    QUESTIONS["alarm_measures"].by_hand(0.006, m=250, ill=30, alarms=70, TP=24),
     Code(name="pair_auc", solution=pair_auc, cases=SCORED, draw=draw_scores),
     Challenge(name="flooded_test", solution=[0.001, 0.99, 0.01], judge=_judge_flood),
-    ByHand(name="cheapest_cut", solution=0.15, tolerance=0.003),
+    QUESTIONS["cheapest_cut"].by_hand(0.003, p=0.02, false=30, miss=170),
     Code(
         name="brier_score",
         solution=brier_score,

@@ -8,6 +8,7 @@ from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.fair_comparison import own_method
+from coursekit.lessons.fair_comparison.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -48,7 +49,9 @@ _UNWORDED = [
         solution=[-0.01, -0.01, -0.01, -0.01, 0.2],
         judge=_judge_misleading_mean,
     ),
-    ByHand(name="three_ranks", solution=[2.33, 1.5, 2.17], tolerance=0.006),
+    QUESTIONS["three_ranks"].by_hand(
+        0.006, scores=[[0.9, 0.92, 0.91], [0.7, 0.72, 0.72], [0.4, 0.2, 0.1]]
+    ),
     *own_method.STEPS,
     ByHand(name="table_size", solution=1911),
 ]

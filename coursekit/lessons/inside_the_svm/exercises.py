@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.inside_the_svm.build_it import BUILD_IT, draw_program
+from coursekit.lessons.inside_the_svm.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -39,8 +40,10 @@ def _judge_false_floor(answer: Any) -> Diagnosis | None:
 
 
 _UNWORDED = [
-    ByHand(name="three_multipliers", solution=[1, 1.5, 0]),
-    ByHand(name="bias_from_multipliers", solution=[0.5, -2.5]),
+    QUESTIONS["three_multipliers"].by_hand(x=[[2, 0], [1, -1], [1, 1]], y=[1, -1, 1], w=[0.5, 1.5]),
+    QUESTIONS["bias_from_multipliers"].by_hand(
+        x=[2, 3, 4, 7, 12], y=[1, -1, -1, 1, 1], a=[2, 1.125, 2, 1.125, 0], C=2
+    ),
     Code(
         name="dual_value",
         solution=dual_value,
@@ -50,7 +53,7 @@ _UNWORDED = [
         ],
         draw=_draw_multipliers,
     ),
-    ByHand(name="centre_by_hand", solution=[7, 14], tolerance=0.02),
+    QUESTIONS["centre_by_hand"].by_hand(0.02, wall=3, t=56),
     Challenge(name="false_floor", solution=[3, 1], judge=_judge_false_floor),
     *BUILD_IT,
 ]

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from coursekit.algorithms.logistic import sigmoid
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.pasvm.build_it import BUILD_IT
+from coursekit.lessons.pasvm.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -44,7 +45,7 @@ def _judge_loophole(answer: Any) -> Diagnosis | None:
 
 
 _UNWORDED = [
-    ByHand(name="promised_ratios", solution=[0.406, 0.35], tolerance=0.005),
+    QUESTIONS["promised_ratios"].by_hand(0.005, p=0.2, r=0.32, L=0.13, q=0.25),
     Code(
         name="meets_constraint",
         solution=meets_constraint,
@@ -63,7 +64,7 @@ _UNWORDED = [
         ],
         draw=_draw_scores,
     ),
-    ByHand(name="perfect_soft_rate", solution=0.315, tolerance=0.0015),
+    QUESTIONS["perfect_soft_rate"].by_hand(0.0015, p=0.1, s=1),
     Challenge(name="loophole", solution=[-0.1, -0.1, -0.1, -0.1, -0.1], judge=_judge_loophole),
     *BUILD_IT,
 ]

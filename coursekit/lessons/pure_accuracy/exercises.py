@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.pure_accuracy.build_it import STEPS
@@ -76,7 +76,7 @@ _UNWORDED = [
         ],
         draw=_draw_classes,
     ),
-    ByHand(name="best_cut", solution=0.23, tolerance=0.003),
+    QUESTIONS["best_cut"].by_hand(0.003, p=0.05, PA=0.4),
     *STEPS,
 ]
 EXERCISES = with_words(__file__, _UNWORDED)

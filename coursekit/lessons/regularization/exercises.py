@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from coursekit.algorithms.linear import with_ones
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.regularization.build_it import BUILD_IT
+from coursekit.lessons.regularization.questions import QUESTIONS
 from coursekit.lessons.regularization.solutions import penalised_gradient, soft_threshold
 from coursekit.support.arrays import Array
 
@@ -37,7 +38,7 @@ def _judge_unit(answer: Any) -> Diagnosis | None:
 
 
 _UNWORDED = [
-    ByHand(name="decayed_theta", solution=[1.9, 1.7, -1.1]),
+    QUESTIONS["decayed_theta"].by_hand(theta=[2, 2, -1], g=[1, 1, 2], lam=0.5, alpha=0.1),
     Code(
         name="penalised_gradient",
         solution=penalised_gradient,
@@ -59,7 +60,7 @@ _UNWORDED = [
         draw=_draw_weights,
     ),
     Challenge(name="fatal_unit", solution=0.1, judge=_judge_unit),
-    ByHand(name="library_settings", solution=[0.1, 0.05]),
+    QUESTIONS["library_settings"].by_hand(lam=5, m=200),
     *BUILD_IT,
 ]
 EXERCISES = with_words(__file__, _UNWORDED)

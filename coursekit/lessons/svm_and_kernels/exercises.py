@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
+from coursekit.exercises import Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
 from coursekit.lessons.svm_and_kernels.build_it import BUILD_IT
+from coursekit.lessons.svm_and_kernels.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -39,9 +40,9 @@ def _judge_sheet(answer: Any) -> Diagnosis | None:
 
 
 _UNWORDED = [
-    ByHand(name="svm_objective", solution=8),
+    QUESTIONS["svm_objective"].by_hand(w=2, b=-1, C=2, x=[-1, 0.5, 1], y=[-1, 1, -1]),
     Challenge(name="lifted_line", solution=[2, -4, 1], judge=_judge_sheet),
-    ByHand(name="kernel_by_hand", solution=25),
+    QUESTIONS["kernel_by_hand"].by_hand(x=[2, 1], z=[1, 3]),
     Code(
         name="kernel_score",
         solution=kernel_score,

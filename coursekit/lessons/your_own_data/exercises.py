@@ -8,6 +8,7 @@ from coursekit import metrics
 from coursekit.exercises import ByHand, Challenge, Code, Diagnosis
 from coursekit.exercises.compare import numbers_of
 from coursekit.exercises.words import Verdicts, read_quiz, with_words
+from coursekit.lessons.your_own_data.questions import QUESTIONS
 from coursekit.support.arrays import Array
 
 
@@ -61,7 +62,7 @@ def _why_so_low(score: float, tp: float, fn: float, fp: float, tn: float) -> Dia
 
 _UNWORDED = [
     ByHand(name="leaking_columns", solution={2, 4}),
-    ByHand(name="found_and_trusted", solution=[0.75, 0.6], tolerance=0.006),
+    QUESTIONS["found_and_trusted"].by_hand(0.006, TP=30, FN=10, FP=20, TN=140),
     Code(
         name="fill_gaps",
         solution=fill_gaps,
