@@ -8,12 +8,13 @@ from coursekit.exercises.feedback import Diagnosis, Feedback
 from coursekit.exercises.kinds import ByHand, Challenge, Code, Mistake
 from coursekit.exercises.predictions import Prediction
 from coursekit.exercises.quizzes import Option, Question, Quiz
+from coursekit.exercises.revision.practice import Practice
 from coursekit.exercises.typing_slips import advise_in_notebook
 from coursekit.language import say, translated
 from coursekit.language.prose import translate_code
 
 __all__ = ["ByHand", "Challenge", "Code", "Diagnosis", "Mistake", "Option", "Question", "Quiz"]
-__all__ += ["Drawn", "add", "check", "hint", "prediction", "quiz", "solution", "use"]
+__all__ += ["Drawn", "add", "check", "hint", "practice", "prediction", "quiz", "solution", "use"]
 
 _NOT_GIVEN: Any = object()
 _hints_shown: dict[str, int] = {}
@@ -66,6 +67,15 @@ def quiz(lesson: str) -> Quiz:
 def prediction(question: str | Question) -> Prediction:
     """Ask for a choice, by its name in a lesson or as a Question. What follows waits for it."""
     return Prediction(question if isinstance(question, Question) else find_prediction(question))
+
+
+def practice(*, before: str | None = None, up_to: str | None = None) -> Practice:
+    """Ask questions with fresh numbers, and bring back those that were missed.
+
+    Alone, it asks without end about the lessons reached so far. `before` names a lesson, as its
+    notebook is named without the number, and asks three on the earlier ones, as far as `up_to`.
+    """
+    return Practice(before, up_to)
 
 
 def use(function: Any) -> Any:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 # The pages beside the lessons, which are handed out, published and translated with them.
 APPENDICES = ("formulas.md", "glossary.md")
+PRACTICE = "practice.ipynb"
 
 
 def lessons_folder() -> Path:

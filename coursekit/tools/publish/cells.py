@@ -19,6 +19,8 @@ SLIDE_ONLY = "slide-only"
 UPDATE_NOTE = "update-note"
 BASE_KEY = "coursekit_base"
 LANGUAGE_KEY = "coursekit_language"
+# Where a download from the site carries the record of practice.
+_PRACTICE_KEY = "coursekit_practice"
 
 
 def language_of(notebook: NotebookNode) -> str:
@@ -60,6 +62,10 @@ def is_prediction(cell: NotebookNode) -> bool:
     return any(PREDICTION in html_of(output) for output in cell.get("outputs", []))
 
 
+def is_practice(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and bool(re.search(r"(?m)^exercises\.practice\(", cell.source))
+
+
 def held_cells(cells: Sequence[NotebookNode]) -> dict[int, range]:
     """For each prediction, what waits for it: the next cell, and Markdown after that, if code."""
     held = {}
@@ -78,6 +84,7 @@ def is_update_note(cell: NotebookNode) -> bool:
 def remove_traces_of_updates(notebook: NotebookNode, name: str) -> list[str]:
     """Take out what belongs to one working copy. Warns of a merge that was not settled."""
     notebook.metadata.pop(BASE_KEY, None)
+    notebook.metadata.pop(_PRACTICE_KEY, None)
     if not any(map(is_update_note, notebook.cells)):
         return []
     notebook.cells = [cell for cell in notebook.cells if not is_update_note(cell)]

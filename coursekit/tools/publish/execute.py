@@ -10,6 +10,7 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
 
 from coursekit.tools.notebook_files import read_notebook, write_notebook
+from coursekit.tools.publish.cells import is_practice
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -43,7 +44,7 @@ def execute(
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             data = output.get("data", {})
-            if "image/png" in data:
+            if "image/png" in data or is_practice(cell):
                 data.pop(WIDGET, None)  # Jupyter would prefer the dead widget to the picture
             elif WIDGET in data:
                 data[WIDGET]["model_id"] = "0" * 32  # random otherwise: noise in every diff

@@ -11,6 +11,7 @@ from typing import Any
 from nbformat import NotebookNode
 
 from coursekit.language import say
+from coursekit.lessons import PRACTICE
 from coursekit.tools.publish.cells import is_sheet, tagged, title_of
 from coursekit.tools.publish.lesson_page import TEMPLATES, raw_html
 from coursekit.tools.publish.live.notebook import LiveNotebook, is_lab
@@ -48,8 +49,12 @@ class FrontPage:
         self.cards: list[Card] = []
         self.lab_image: Image | None = None
         self.lab = LiveNotebook("", [], [])
+        self.has_practice = False
 
     def add(self, path: Path, notebook: NotebookNode, live: LiveNotebook | None) -> None:
+        if path.name == PRACTICE:
+            self.has_practice = True
+            return
         prose = "\n\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
         number, _, title = title_of(notebook, path.stem).rpartition(" · ")
         question = _QUESTION.search(prose)
@@ -88,6 +93,7 @@ class FrontPage:
             cards=self.cards,
             lab_image=self.lab_image,
             lab_number=self.lab.cells[-1]["number"] if self.lab.cells else None,
+            has_practice=self.has_practice,
             is_live=is_live,
             has_manual=has_manual,
             has_book=has_book,

@@ -13,6 +13,7 @@ from nbformat.v4 import new_markdown_cell
 
 from coursekit.exercises.feedback import as_html
 from coursekit.language import language
+from coursekit.lessons import PRACTICE
 from coursekit.support.pages import template_environment
 from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish.cells import (
@@ -60,11 +61,13 @@ def lay_out(notebook: NotebookNode, path: Path, live: LiveNotebook | None) -> No
     desk = TEMPLATES.get_template("desk.html").render(
         path=path,
         is_homework=is_sheet(notebook),
+        is_practice=path.name == PRACTICE,
         is_live=bool(live and live.needs_python),
         files=live.files if live else {},
     )
     # After the title, and after the line of times and prerequisites if that comes next.
     place = 2 if any(lesson_minutes(cell.source) for cell in notebook.cells[1:2]) else 1
+    place = len(groups) if path.name == PRACTICE else place  # its question must fit a phone
     groups.insert(place, [new_markdown_cell(raw_html(desk))])
     notebook.cells = [cell for group in groups for cell in group]
     notebook.metadata.setdefault("language_info", {"name": "python"})  # or Sphinx complains

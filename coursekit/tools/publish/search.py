@@ -14,13 +14,13 @@ _NO_TEXT = ".headerlink, .ck-desk, .ck-needs-jupyter, .cell_output, div.math"
 
 
 def write_search_index(pages: Iterable[Path], built: Path) -> None:
-    sections = [section for page in pages for section in _sections(page, built)]
+    sections = [section for page in pages for section in sections_of(page, built)]
     index = {"sections": sections, "summary": say("Sections found: {count}.", count="{count}")}
     script = f"const SECTIONS = {json.dumps(index, ensure_ascii=False)};\n"
     (built / "_static" / "sections.js").write_text(script, encoding="utf-8")
 
 
-def _sections(page: Path, built: Path) -> Iterator[dict[str, Any]]:
+def sections_of(page: Path, built: Path) -> Iterator[dict[str, Any]]:
     from bs4 import BeautifulSoup
 
     article: Any = BeautifulSoup(page.read_text(encoding="utf-8"), "html.parser").article

@@ -28,6 +28,7 @@ from coursekit.tools.publish.front_page import FrontPage, toctree
 from coursekit.tools.publish.images import detach_images, outside_code
 from coursekit.tools.publish.lesson_page import add_scripts, lay_out, write_downloads
 from coursekit.tools.publish.live.notebook import LiveNotebook, prepare
+from coursekit.tools.publish.live.practice import add_syllabus, with_practice
 from coursekit.tools.publish.live.runtime import try_runtime
 from coursekit.tools.publish.reference import reference_pages
 from coursekit.tools.publish.search import write_search_index
@@ -69,14 +70,14 @@ class _Site:
         languages: Sequence[str],
         version: str,
     ) -> None:
-        self.lessons, self.source, self.version = lessons, source, version
+        self.lessons, self.source, self.version = with_practice(lessons), source, version
         self.folders = {code: f"{code}/" for code in languages} | {languages[0]: ""}
         self.built = top / self.folders[language()]
         self.to_top = "../" if self.folders[language()] else ""
         self.appendices = [lessons_folder() / name for name in APPENDICES]
         # A checkout has the manual; a wheel has not.
         self.manual = sorted((lessons_folder().parent / "docs").glob("*.md"))
-        self.places = {p: source / "notebooks" / p.name for p in [*lessons, *self.appendices]}
+        self.places = {p: source / "notebooks" / p.name for p in [*self.lessons, *self.appendices]}
         self.places |= {path: source / "docs" / path.name for path in self.manual}
         self.warnings: list[str] = []
         self.front = FrontPage(self.built)
@@ -141,6 +142,7 @@ class _Site:
 
     def _bring_to_life(self) -> None:
         if self.version:
+            add_syllabus(self.live, self.lessons, self.built)
             for live in self.live:
                 page = self.built / "notebooks" / f"{live.name}.html"
                 data = {"notebook": live.as_json(), "homes": self.front.homes()}

@@ -21,7 +21,14 @@ from coursekit.exercises.words import (
     read_predictions,
 )
 from coursekit.language import PACKAGE, SHARED_LOCALE, lesson_locale, prose
-from coursekit.lessons import APPENDICES, homework_folder, lesson_name, lesson_paths, lessons_folder
+from coursekit.lessons import (
+    APPENDICES,
+    PRACTICE,
+    homework_folder,
+    lesson_name,
+    lesson_paths,
+    lessons_folder,
+)
 from coursekit.tools.notebook_files import read_notebook
 
 # Every sentence in these is for students, and so is every label in `plots`. Elsewhere, only what
@@ -69,7 +76,7 @@ def parts() -> list[Part]:
     for path in lesson_paths():
         locale = lesson_locale(lesson_name(path))
         found.append(Part(lesson_name(path), locale, path, locale.parent))
-    for path in (lessons_folder() / name for name in APPENDICES):
+    for path in (lessons_folder() / name for name in (*APPENDICES, PRACTICE)):
         found.append(Part(path.stem, SHARED_LOCALE / path.stem, path))
     for path in sorted(homework_folder().glob("*.ipynb")):
         found.append(Part(path.stem, path.parent / "locale" / path.stem, path))

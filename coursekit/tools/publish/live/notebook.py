@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from coursekit.language import ENGLISH, languages
 from coursekit.tools.notebook_files import read_notebook
 from coursekit.tools.publish.answers import remove_answers
-from coursekit.tools.publish.cells import is_sheet, tagged
+from coursekit.tools.publish.cells import is_practice, is_sheet, tagged
 from coursekit.tools.publish.execute import WIDGET
 from coursekit.tools.publish.live.kernel.plan import plan
 from coursekit.tools.publish.live.own_files import files_beside
@@ -49,7 +49,9 @@ class LiveNotebook:
         modules = [
             data.decode(errors="replace") for n, data in self.files.items() if n.endswith(".py")
         ]
-        words = python_words([*(cell["source"] for cell in self.cells), *modules], self.language)
+        code = [*(cell["source"] for cell in self.cells), *modules]
+        lessons = (lesson for cell in self.cells for lesson in cell.get("lessons", ()))
+        words = python_words(code, self.language, [n for one in lessons for n in one["names"]])
         return {"cells": self.cells, "language": self.language, "words": words}
 
     def replies_to(self, runs: list[tuple[int, dict[int, str]]]) -> list[Any]:
@@ -134,7 +136,7 @@ def _files_needed(live: LiveNotebook, path: Path) -> dict[str, bytes]:
         cell["number"]
         for cell in live.cells
         if "needsJupyter" not in cell
-        and (cell["role"] in ("exercise", "input", "lab") or "uses" in cell)
+        and (cell["role"] in ("exercise", "input", "lab", "practice") or "uses" in cell)
     ]
     return files_beside(live.cells, numbers, path.parent)
 
@@ -167,7 +169,8 @@ def _with_fields(notebook: NotebookNode, path: Path) -> LiveNotebook:
 
 def is_lab(cell: NotebookNode) -> bool:
     stored = (output.get("data", {}) for output in cell.get("outputs", []))
-    return any(data.get("text/plain", "").startswith("Lab: ") or WIDGET in data for data in stored)
+    shown = (data.get("text/plain", "").startswith("Lab: ") or WIDGET in data for data in stored)
+    return any(shown) and not is_practice(cell)
 
 
 def _code(number: int, cell: NotebookNode) -> dict[str, Any]:
@@ -180,6 +183,8 @@ def _code(number: int, cell: NotebookNode) -> dict[str, Any]:
         source, _, last = cell.source.rstrip().rpartition("\n")
         if re.fullmatch(r"exercises\.check\(.*\)", last):
             described |= {"source": source.rstrip(), "check": last}
+    elif is_practice(cell):
+        described["role"] = "practice"
     elif is_lab(cell):
         described["role"] = "lab"
     elif "checks" in cell.metadata.get("tags", []):

@@ -8,12 +8,14 @@ from pathlib import Path
 from filelock import FileLock
 
 from coursekit.labs.frame import view_script, view_style
+from coursekit.language import PACKAGE
 from coursekit.tools.publish.live import parts
 from coursekit.tools.publish.live.fetch import HERE, NoRuntime, cache_folder, fetch, fingerprint
 
 FOLDER = "runtime"
 # Bytes in one file. The progress bar moves as each arrives.
 _PIECE = 750_000
+_PRACTICE_STYLE = PACKAGE / "exercises" / "revision" / "static" / "view.css"
 
 
 def try_runtime(root: Path, entry: str) -> tuple[str, list[str]]:
@@ -48,7 +50,7 @@ def _write_runtime(root: Path, entry: str) -> str:
         addresses[name] = {"version": version, "pieces": len(starts)}
     files["live.js"] = _bundle(cache, entry, addresses)
     styles = [(HERE / "css" / f"{name}.css").read_text("utf-8") for name in ("common", entry)]
-    files["live.css"] = "\n".join([view_style(), *styles])
+    files["live.css"] = "\n".join([view_style(), _PRACTICE_STYLE.read_text("utf-8"), *styles])
     if entry == "site":
         files["storage.html"] = (HERE / "js" / "storage.html").read_text(encoding="utf-8")
     files["LICENSES.txt"] = parts.licences(cache)

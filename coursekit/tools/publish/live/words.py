@@ -23,8 +23,13 @@ def slide_words(language: str) -> dict[str, str]:
     return _used_in(SHARED_LOCALE / f"{language}.po", lambda file: "/labextensions/" in file)
 
 
-def python_words(code: Iterable[str], language: str) -> dict[str, dict[str, str]]:
-    """What the modules that this code may import say, by catalogue. No prose of a notebook."""
+def python_words(
+    code: Iterable[str], language: str, asked_about: Iterable[str] = ()
+) -> dict[str, dict[str, str]]:
+    """What the modules that this code may import say, by catalogue. No prose of a notebook.
+
+    Of the lessons that are only `asked_about`, it takes the questions.
+    """
     if language == ENGLISH:
         return {}
     lessons, waiting = set(), set(_LESSON.findall("\n".join(code)))
@@ -32,9 +37,14 @@ def python_words(code: Iterable[str], language: str) -> dict[str, dict[str, str]
         lessons.add(lesson := waiting.pop())
         for module in lesson_locale(lesson).parent.glob("*.py"):
             waiting |= set(_LESSON.findall(module.read_text(encoding="utf-8"))) - lessons
-    folders = [SHARED_LOCALE, *map(lesson_locale, sorted(lessons))]
-    paths = (folder / f"{language}.po" for folder in folders)
-    return {path.relative_to(PACKAGE).as_posix(): _used_in(path, _is_module) for path in paths}
+    wanted = dict.fromkeys(map(lesson_locale, asked_about), _is_question)
+    wanted |= dict.fromkeys([SHARED_LOCALE, *map(lesson_locale, sorted(lessons))], _is_module)
+    paths = {folder / f"{language}.po": is_wanted for folder, is_wanted in wanted.items()}
+    return {path.relative_to(PACKAGE).as_posix(): _used_in(path, paths[path]) for path in paths}
+
+
+def _is_question(file: str) -> bool:
+    return Path(file).stem == "questions"
 
 
 def _is_script(file: str) -> bool:

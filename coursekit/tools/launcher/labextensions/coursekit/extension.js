@@ -6,6 +6,18 @@
     page.head.appendChild(page.createElement("style")).textContent = rules;
   }
 
+  // JupyterLab opens the links of an ordinary output in its own tabs, but not those of a widget.
+  async function openSection(event, { resolver, linkHandler }) {
+    const link = event.target.closest("a.ck-reread");
+    if (!link) return;
+    event.preventDefault();
+    const [file, anchor] = link.getAttribute("href").split("#");
+    const twin = document.body.appendChild(document.createElement("a"));
+    linkHandler.handleLink(twin, decodeURIComponent(await resolver.resolveUrl(file)), anchor && `#${decodeURIComponent(anchor)}`);
+    twin.click();
+    twin.remove();
+  }
+
   // A saved notebook names each lab's widget, which died with the kernel. JupyterLab would show
   // "model not found". The name is kept on saving, since a reloaded page finds the live lab by it.
   function showPicturesOfDeadLabs({ RenderMimeRegistry: { prototype } }) {
@@ -16,10 +28,13 @@
       const renderWidget = renderer.renderModel.bind(renderer);
       renderer.renderModel = async (output) => {
         const text = String(output.data["text/plain"]);
-        if (!text.startsWith("Lab: ") || !output.data["image/png"]) return renderWidget(output);
-        const picture = this.createRenderer("image/png");
+        const isLab = text.startsWith("Lab: ") && output.data["image/png"];
+        const isPractice = String(output.data["text/html"]).includes("ck-recall");
+        if (!isLab && !isPractice) return renderWidget(output);
+        const picture = this.createRenderer(isLab ? "image/png" : "text/html");
         await picture.renderModel(output);
-        picture.node.querySelector("img").alt = text.slice("Lab: ".length);
+        if (isLab) picture.node.querySelector("img").alt = text.slice("Lab: ".length);
+        else renderer.node.onclick = (event) => openSection(event, this);
         const fallBack = () => {
           if (renderer.isDisposed || renderer.widgets?.length) return;
           renderer.node.replaceChildren(picture.node);

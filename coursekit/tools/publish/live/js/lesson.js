@@ -2,6 +2,7 @@
 
 import { CodeCell } from "./code-cell.js";
 import { showWaiting } from "./output.js";
+import { LivePractice } from "./practice.js";
 import { work } from "./work.js";
 import { WrittenAnswer } from "./written.js";
 
@@ -14,7 +15,8 @@ export class Lesson {
     Object.assign(this, { name, isHomework, python, idCell: cells.find(({ field }) => field === "input-student_id") });
     for (const cell of [...cells, ...written].sort((a, b) => a.number - b.number)) {
       const box = cell.field && document.querySelector(`[data-cell="${cell.number}"]`);
-      if (box) this.fields.push(new (cell.role === "answer" ? WrittenAnswer : CodeCell)(box, cell, this));
+      if (box && cell.role === "practice") this.practice = new LivePractice(box, cell, this);
+      else if (box) this.fields.push(new (cell.role === "answer" ? WrittenAnswer : CodeCell)(box, cell, this));
     }
     work.addEventListener("change", () => this.follow());
     this.follow();

@@ -30,8 +30,9 @@ function take(unused, { role, name, id, field }) {
 }
 
 // Each answer is {cell, source, attachments}. `leftovers` belong to cells that the lesson no longer has.
-export function withAnswers(text, answers, leftovers) {
+export function withAnswers(text, answers, leftovers, practice) {
   const notebook = JSON.parse(text);
+  if (practice) notebook.metadata.coursekit_practice = practice;
   const given = [...notebook.cells];
   const newCell = (id, parts) => ({ ...(notebook.nbformat_minor >= 5 && { id }), metadata: {}, ...parts });
   const unused = new Set(given);
@@ -62,6 +63,8 @@ export function withAnswers(text, answers, leftovers) {
   });
   return `${JSON.stringify(notebook, null, 1)}\n`;
 }
+
+export const practiceIn = (text) => JSON.parse(text.replace(/^\ufeff/, "")).metadata?.coursekit_practice;
 
 // What the notebook holds for each of these cells, in their order. Throws if this is no notebook.
 export function answersIn(text, cells) {

@@ -1,7 +1,8 @@
 // Download the student's work as a notebook, and load it from one.
 
-import { answersIn, withAnswers } from "./notebook-file.js";
+import { answersIn, practiceIn, withAnswers } from "./notebook-file.js";
 import { linksIn } from "./photos.js";
+import { storedPractice } from "./practice.js";
 import { say } from "./text.js";
 import { work } from "./work.js";
 import { withLinks } from "./written.js";
@@ -31,7 +32,7 @@ export async function filledIn(text, lesson, leftovers) {
   const answers = lesson.fields.map(({ cell, record }) => ({ cell, field: cell.field, source: record?.source }));
   const withPhotos = async (answer) => ({ ...answer, attachments: await work.photosIn(lesson.name, answer.field, answer.source ?? "") });
   const [kept, left] = await Promise.all([answers, leftovers].map((list) => Promise.all(list.map(withPhotos))));
-  const notebook = withAnswers(text, kept, left);
+  const notebook = withAnswers(text, kept, left, lesson.practice?.isWholePage && storedPractice());
   for (const { field, source } of [...kept, ...left]) work.markDownloaded(lesson.name, field, source);
   return notebook;
 }
@@ -39,11 +40,15 @@ export async function filledIn(text, lesson, leftovers) {
 // Resolves with a sentence on what was done.
 export async function load(file, lesson) {
   const cells = lesson.fields.flatMap(({ cell }) => ({ scratch: [], answer: [cell] })[cell.role] ?? [cell, lesson.scratchCell(cell)]);
-  let found;
+  let found, record;
   try {
-    found = answersIn(await file.text(), cells);
+    const text = await file.text();
+    [found, record] = [answersIn(text, cells), practiceIn(text)];
   } catch {
     return say("{name} is not a notebook. Choose a file that ends in .ipynb.", file);
+  }
+  if (record && lesson.practice?.isWholePage) {
+    return (await lesson.practice.send({ do: "load", record })) ? say("The record in this file has been added to yours.") : say("Nothing was loaded.");
   }
   if (!found.length) return say("{name} has none of this page’s exercises. Open its own lesson, and load it there.", file);
   const fresh = [];

@@ -7,7 +7,7 @@ run a lesson from the top: it runs only what the names in the chosen cell depend
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from coursekit.tools.publish.live.kernel.statements import (
     GLOBAL_GENERATOR,
@@ -18,7 +18,7 @@ from coursekit.tools.publish.live.kernel.statements import (
 
 
 class Cell(TypedDict):
-    """A code cell. Its `role` is "exercise", "input", "lab", "setup" or "code".
+    """A code cell. Its `role` is "exercise", "input", "lab", "practice", "setup" or "code".
 
     A scratch cell's number lies halfway between those of its neighbours.
     """
@@ -29,6 +29,8 @@ class Cell(TypedDict):
     # An exercise's name, and the call of the checker that follows its source.
     name: NotRequired[str]
     check: NotRequired[str]
+    # What practice may ask about.
+    lessons: NotRequired[list[dict[str, Any]]]
 
 
 @dataclass

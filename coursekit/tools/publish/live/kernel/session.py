@@ -1,4 +1,4 @@
-"""Answer a page's requests: run a cell, move a lab, give a hint or a solution."""
+"""Answer a page's requests: run a cell, move a lab, practise, give a hint or a solution."""
 
 import ast
 import io
@@ -6,6 +6,7 @@ import json
 import linecache
 import re
 import sys
+import time
 import traceback
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +17,9 @@ from typing import Any
 
 from coursekit import exercises
 from coursekit.exercises.feedback import Feedback
+from coursekit.exercises.revision.practice import Practice
+from coursekit.exercises.revision.sitting import Event, Sitting
+from coursekit.exercises.revision.syllabus import Lesson
 from coursekit.exercises.typing_slips import advice_for
 from coursekit.labs.lab import Lab
 from coursekit.language import ENGLISH, PACKAGE, loaded, reworded, say, sentences, set_language
@@ -68,6 +72,7 @@ class Session:
         set_language(language)
         self.cells, self.on_step = cells, on_step
         self.labs: dict[float, Lab] = {}
+        self.sittings: dict[float, Sitting] = {}
         self.own_modules = {path.stem for path in Path().iterdir()}
         sys.path.insert(0, str(Path.cwd()))
         invalidate_caches()
@@ -86,6 +91,8 @@ class Session:
         request = json.loads(message)
         if request["do"] == "move":
             return json.dumps(self.move(request["number"], request["events"]))
+        if request["do"] == "practise":
+            return json.dumps(self.practise(request["number"], request["event"], request["stored"]))
         answers = {float(number): source for number, source in request["answers"].items()}
         if request["do"] == "run":
             return json.dumps(self.run(request["number"], answers))
@@ -117,6 +124,14 @@ class Session:
         except LookupError:  # gestures that are replayed, after an edit has taken a control away
             return {"problem": say("This lab has changed.")}
         return {"frame": self.labs[number].frame}
+
+    def practise(self, number: float, event: Event, stored: str | None) -> Reply:
+        ran = {} if number in self.sittings else self.run(number, {})
+        try:
+            sitting = self.sittings.get(number)
+            return sitting.answer(event, stored, time.time()) if sitting else ran
+        except Exception as error:  # of an instructor's own question, or of a loaded record
+            return self._failure(number, error)
 
     def help(self, kind: str, number: float) -> Reply:
         """A "hint" or the "solution". The replay defines an instructor's own exercise."""
@@ -185,6 +200,9 @@ class Session:
         if isinstance(value, Lab):
             self.labs[number] = value
             return {"frame": value.frame}
+        if isinstance(value, Practice):
+            lessons = [Lesson(**lesson) for lesson in self._cell(number).get("lessons", ())]
+            self.sittings[number] = value.sitting(lessons)
         if isinstance(value, Feedback):
             return {"html": value._repr_html_(), "status": value.status}
         if hasattr(value, "_repr_html_"):

@@ -1,0 +1,1 @@
+"""Practice on the bank of questions: what to ask next, how it is shown, and what is remembered."""
