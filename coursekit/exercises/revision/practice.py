@@ -10,7 +10,7 @@ from coursekit.exercises.revision import markup
 from coursekit.exercises.revision.sitting import Sitting
 from coursekit.exercises.revision.syllabus import Lesson, syllabus, up_to
 from coursekit.language import say
-from coursekit.lessons import lesson_paths
+from coursekit.support.notebook_names import lesson_paths
 
 
 @dataclass(frozen=True, repr=False)

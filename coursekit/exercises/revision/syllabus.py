@@ -10,7 +10,7 @@ from urllib.parse import quote
 from coursekit.exercises.catalogue import questions
 from coursekit.exercises.drawn import Drawn
 from coursekit.language import translated
-from coursekit.lessons import lesson_name, lesson_paths
+from coursekit.support.notebook_names import lesson_name, lesson_paths
 
 # By these, a lesson of the course is known after it has been renamed.
 _OWN_NAME = re.compile(r"""exercises\.(?:quiz\(|practice\(before=)["'](\w+)""")
@@ -48,7 +48,7 @@ def syllabus(paths: Sequence[Path]) -> list[Lesson]:
         here = {name for lesson in lessons for name in lesson.names}
         course = (_read(path) for path in lesson_paths() if lesson_name(path) not in here)
         lessons += [replace(lesson, address="", anchors={}) for lesson in course if lesson]
-        lessons.sort(key=lambda lesson: lesson.file)
+        lessons = sorted(lessons, key=lambda lesson: lesson.file)
     # A copy of a lesson does not bring its questions a second time.
     owners = {name: lesson for lesson in lessons[::-1] for name in lesson.names}
     owners |= {lesson.names[0]: lesson for lesson in lessons[::-1]}

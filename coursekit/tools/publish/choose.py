@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coursekit.language import known_language, languages
-from coursekit.lessons import lesson_paths, lessons_folder
+from coursekit.lessons import PRACTICE, lesson_number, lesson_paths, lessons_folder
 
 
 def choose_lessons(words: Sequence[str]) -> list[Path]:
@@ -21,6 +21,13 @@ def choose_lessons(words: Sequence[str]) -> list[Path]:
                 "Rename one, or publish them to different folders."
             )
     return list(chosen.values())
+
+
+def with_practice(lessons: Sequence[Path]) -> list[Path]:
+    """The notebooks, and then the one for practice that lies beside the lessons, if one does."""
+    beside = (path.with_name(PRACTICE) for path in lessons if lesson_number(path))
+    found = [path for path in [*lessons, *beside] if path.name == PRACTICE and path.is_file()]
+    return [path for path in lessons if path.name != PRACTICE] + found[:1]
 
 
 def choose_languages(word: str | None, lessons: Sequence[Path]) -> list[str]:
@@ -54,7 +61,7 @@ def describe_sources(words: Sequence[str], lessons: Sequence[Path]) -> list[str]
             lines += [
                 f"Left out {path.name}, which is not a numbered lesson. To include it, name it."
                 for path in sorted(folder.glob("*.ipynb"))
-                if not any(map(path.samefile, lessons))
+                if path.name != PRACTICE and not any(map(path.samefile, lessons))
             ]
     return lines
 

@@ -21,6 +21,7 @@ from coursekit.tools.publish import assets
 from coursekit.tools.publish.book import printer, write_book
 from coursekit.tools.publish.borrowed_words import translate_theme
 from coursekit.tools.publish.cells import remove_speaker_notes
+from coursekit.tools.publish.choose import with_practice
 from coursekit.tools.publish.destination import staging
 from coursekit.tools.publish.edition import read_appendix, read_for_publishing
 from coursekit.tools.publish.fonts import write_font
@@ -28,7 +29,7 @@ from coursekit.tools.publish.front_page import FrontPage, toctree
 from coursekit.tools.publish.images import detach_images, outside_code
 from coursekit.tools.publish.lesson_page import add_scripts, lay_out, write_downloads
 from coursekit.tools.publish.live.notebook import LiveNotebook, prepare
-from coursekit.tools.publish.live.practice import add_syllabus, with_practice
+from coursekit.tools.publish.live.practice import add_syllabus
 from coursekit.tools.publish.live.runtime import try_runtime
 from coursekit.tools.publish.reference import reference_pages
 from coursekit.tools.publish.search import write_search_index

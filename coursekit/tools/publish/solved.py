@@ -11,7 +11,7 @@ from coursekit import exercises
 from coursekit.lessons import APPENDICES, lessons_folder
 from coursekit.tools.notebook_files import read_notebook, write_notebook
 from coursekit.tools.publish.cells import CORRECT, html_of, remove_speaker_notes, tagged
-from coursekit.tools.publish.choose import working_folder
+from coursekit.tools.publish.choose import with_practice, working_folder
 from coursekit.tools.publish.destination import staging
 from coursekit.tools.publish.edition import read_appendix, translate
 from coursekit.tools.publish.execute import execute
@@ -23,7 +23,7 @@ def write_solved(lessons: Sequence[Path], out: Path) -> list[str]:
     """Returns warnings."""
     warnings = []
     with staging(out, "solved", complete=False) as folder:
-        for lesson in lessons:
+        for lesson in with_practice(lessons):  # the lessons link to it
             notebook = read_notebook(lesson)
             warnings += translate(notebook, lesson)
             remove_speaker_notes(notebook)

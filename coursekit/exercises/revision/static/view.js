@@ -54,7 +54,7 @@ export function mountPractice(parent, send, clean = (html) => html) {
     for (const [name, part] of Object.entries(parts)) {
       if (shown[name] !== frame[name] || name === "reply") part.innerHTML = clean((shown[name] = frame[name]) ?? "");
     }
-    if (wasOpen) parts.ideas.querySelector("details").open = true;
+    if (wasOpen) parts.ideas.querySelector("details")?.setAttribute("open", "");
     if (wasOnMenu) parts.menu.querySelector("select").focus();
     const isOver = Boolean(form.querySelector("[value=next]"));
     for (const box of form.querySelectorAll("input")) box.disabled = isOver;

@@ -6,16 +6,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from coursekit.exercises.revision.syllabus import Lesson, plain, syllabus
-from coursekit.lessons import PRACTICE, lesson_number
+from coursekit.lessons import lesson_number
 from coursekit.tools.publish.live.notebook import LiveNotebook
 from coursekit.tools.publish.search import sections_of
-
-
-def with_practice(lessons: Sequence[Path]) -> list[Path]:
-    """The notebooks, and then the one for practice that lies beside the lessons, if one does."""
-    beside = (path.with_name(PRACTICE) for path in lessons if lesson_number(path))
-    found = [path for path in [*lessons, *beside] if path.name == PRACTICE and path.is_file()]
-    return [path for path in lessons if path.name != PRACTICE] + found[:1]
 
 
 def add_syllabus(pages: Sequence[LiveNotebook], paths: Sequence[Path], built: Path) -> None:
