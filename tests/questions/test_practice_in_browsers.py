@@ -84,6 +84,7 @@ def test_on_a_phone(browser, folder, tmp_path):
     assert not list(site.rglob("*coursekit-practice*"))
     page, complaints = watched_page(browser, "file://", **PHONE)
     page.on("dialog", lambda dialog: dialog.accept())
+    page.context.set_default_timeout(WAIT["timeout"])
     page.goto((site / "index.html").as_uri())
     page.get_by_role("link", name="Practise what you have learnt").tap()
     student, address = Student(page), (site / "notebooks/practice.html").as_uri()

@@ -56,7 +56,7 @@ export function mountPractice(parent, send, clean = (html) => html) {
     }
     if (wasOpen) parts.ideas.querySelector("details")?.setAttribute("open", "");
     if (wasOnMenu) parts.menu.querySelector("select").focus();
-    const isOver = Boolean(form.querySelector("[value=next]"));
+    const isOver = Boolean(parts.buttons.querySelector("[value=next]"));
     for (const box of form.querySelectorAll("input")) box.disabled = isOver;
     const [asked, answers] = parts.question.children;
     answers?.setAttribute("aria-labelledby", (asked.id ||= `ck-asked-${Math.random().toString(36).slice(2)}`));
