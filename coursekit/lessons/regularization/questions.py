@@ -71,7 +71,7 @@ def _place_on_curve(rng: Rng) -> Numbers:
 
 
 def _curves(v: Any) -> Panel:
-    x, ticks = np.linspace(-3, 3, 40), {k: f"{10.0**k:g}" for k in _AXIS.tolist()}
+    x, ticks = np.linspace(-3, 3, 40), {float(k): f"{10.0**k:g}" for k in _AXIS}
     training, validation = (np.c_[x, y] for y in _loss_curves(x, v.best, v.floor))
     marks = [Line(training, label="training"), Line(validation, dash="dashed", label="validation")]
     heights = {k / 5: f"{k / 5:g}" for k in range(5)}
