@@ -37,17 +37,19 @@ def folder(tmp_path):
     return folder
 
 
-def test_in_jupyterlab(browser, folder):
-    with jupyter_lab(folder, windowed=True) as url:
+def test_in_jupyterlab(browser, folder, tmp_path):
+    with jupyter_lab(tmp_path, ("coursekit", "lab", "--from", folder), windowed=True) as url:
+        record = tmp_path / "my-course" / RECORD
         page = browser.new_page()
         page.set_default_timeout(WAIT["timeout"])
         page.goto(url(f"lab/tree/{PRACTICE}"))
         run_all(page)
         student = Student(page)
-        assert not list(folder.glob(".coursekit*"))
+        assert not record.exists()
         student.miss_and_mend()
         expect(student.root.get_by_role("textbox")).to_be_focused()
         student.press("Show the solution")
+        page.screenshot(path="/tmp/practice_jl.png")
         student.reply.get_by_role("link", name="What's a share?").click()
         expect(page.locator("h2", has_text="a share?")).to_be_in_viewport(**WAIT)
 
@@ -55,7 +57,7 @@ def test_in_jupyterlab(browser, folder):
         run_all(page)
         student.root.get_by_role("textbox").click()
         student.enter(f"-{student.fraction()}")
-        kept = json.loads((folder / RECORD).read_bytes())
+        kept = json.loads(record.read_bytes())
         assert (kept["reached"], kept["kinds"]["mine/share"]["level"]) == ("next", 1)
 
         command(page, "docmanager:open", path=PRACTICE)
@@ -73,7 +75,7 @@ def test_in_jupyterlab(browser, folder):
             assert "1 of 3 days" in student.ideas()
             page.once("dialog", lambda dialog, answer=answer: getattr(dialog, answer)())
             student.press("Erase my record")
-        assert json.loads((folder / RECORD).read_bytes())["kinds"] == {}
+        assert json.loads(record.read_bytes())["kinds"] == {}
         page.close()
 
 

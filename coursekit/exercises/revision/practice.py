@@ -7,7 +7,7 @@ from typing import Any
 
 from coursekit.exercises.homework import rng_for
 from coursekit.exercises.revision import markup
-from coursekit.exercises.revision.sitting import Sitting
+from coursekit.exercises.revision.sitting import Sitting, shuffled
 from coursekit.exercises.revision.syllabus import Lesson, syllabus, up_to
 from coursekit.language import say
 from coursekit.support.notebook_names import lesson_paths
@@ -38,7 +38,9 @@ class Practice:
         chosen = [groups[max(len(groups) - back, 0)] for back in (1, 2, 4) if groups]
         kinds = [group[place % len(group)] for place, group in enumerate(chosen)]
         seeds = (rng_for("practice", f"{self.before} {place}") for place in range(3))
-        return markup.on_paper([kind.ask(rng) for kind, rng in zip(kinds, seeds, strict=False)])
+        return markup.on_paper(
+            [shuffled(kind, rng) for kind, rng in zip(kinds, seeds, strict=False)]
+        )
 
     def __repr__(self) -> str:
         return say("Practice: questions with fresh numbers")

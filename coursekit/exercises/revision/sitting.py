@@ -1,6 +1,7 @@
 """One run of questions. A host gives it each event with the stored record, and shows its frame."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from coursekit.exercises.drawn import Asked, Drawn, Rng
@@ -12,6 +13,12 @@ from coursekit.language import say
 
 OPENING = 3
 Event = Mapping[str, Any]
+
+
+def shuffled(kind: Drawn, rng: Rng) -> Asked:
+    """A question with its options in any order, so that a place gives no answer away."""
+    options = {key: kind.options[key] for key in rng.permutation([*kind.options]).tolist()}
+    return replace(kind, options=options).ask(rng)
 
 
 class Sitting:
@@ -91,7 +98,7 @@ class Sitting:
                 record.choose(self.rng.permutation([*kinds]).tolist(), self.asked, now)
             )
             lesson, kind = kinds[self.asked[-1]]
-            self.question, self.link = kind.ask(self.rng), markup.reread(lesson, kind)
+            self.question, self.link = shuffled(kind, self.rng), markup.reread(lesson, kind)
             self.reply, self.is_counted, self.is_over = "", False, False
 
     def _frame(self, record: Record, now: float) -> dict[str, str]:

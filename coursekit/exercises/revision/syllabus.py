@@ -63,16 +63,17 @@ def up_to(lessons: Sequence[Lesson], name: str) -> list[Lesson]:
 
 
 def _read(path: Path) -> Lesson | None:
+    names, headings = [lesson_name(path)], {}
     try:
-        cells = json.loads(path.read_bytes())["cells"]
-        prose, code = (
-            "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == kind)
-            for kind in ("markdown", "code")
-        )
+        for cell in json.loads(path.read_bytes())["cells"]:
+            source = "".join(cell["source"])
+            if cell["cell_type"] == "code":
+                names += _OWN_NAME.findall(source)
+            else:
+                for heading in _HEADING.findall(source):
+                    headings.setdefault(heading, cell.get("id"))
     except (OSError, ValueError, KeyError, TypeError):  # Jupyter may be saving it just now
         return None
-    headings = _HEADING.findall(prose) or [path.stem]
-    shown = [re.sub("[*`]", "", heading) for heading in headings[::-1]]
-    anchors = {plain(heading): quote(heading.replace(" ", "-")) for heading in shown}
-    names = list(dict.fromkeys([lesson_name(path), *_OWN_NAME.findall(code)]))
-    return Lesson(path.name, names, shown[-1], quote(path.name), anchors)
+    anchors = {plain(text): f"cell-id={cell}" for text, cell in headings.items() if cell}
+    title = next(iter(headings), path.stem)
+    return Lesson(path.name, list(dict.fromkeys(names)), title, quote(path.name), anchors)

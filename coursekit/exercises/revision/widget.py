@@ -53,7 +53,7 @@ class PracticeWidget(anywidget.AnyWidget):
                 stored = self._path.read_bytes() if self._path.exists() else None
                 text = None if stored is None else stored.decode("utf-8-sig", errors="replace")
                 reply = self._sitting.answer(event, text, time.time())
-                notice = self._set_aside(stored) if stored and reply["damaged"] else ""
+                notice = self._set_aside(stored or b"") if reply["damaged"] else ""
                 if reply["store"]:
                     write_whole(self._path, reply["store"])
         except OSError as error:

@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_markdown_cell, new_output
 
 from coursekit.exercises.feedback import as_html
 from coursekit.language import language
@@ -54,6 +54,9 @@ def lay_out(notebook: NotebookNode, path: Path, live: LiveNotebook | None) -> No
     for number, cell in enumerate(notebook.cells):
         if cell.cell_type == "code":
             _tidy_outputs(cell)
+            # The saved questions may be on lessons that this site does not have.
+            if questions := described.get(number, {}).pop("questions", None):
+                cell.outputs = [new_output("display_data", {"text/html": questions})]
         elif live and live.needs_python:
             cell.source = _FOR_JUPYTER.sub(r"\1", cell.source)
         groups.append(_marked(cell, described.get(number, {})))

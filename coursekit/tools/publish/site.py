@@ -29,7 +29,7 @@ from coursekit.tools.publish.front_page import FrontPage, toctree
 from coursekit.tools.publish.images import detach_images, outside_code
 from coursekit.tools.publish.lesson_page import add_scripts, lay_out, write_downloads
 from coursekit.tools.publish.live.notebook import LiveNotebook, prepare
-from coursekit.tools.publish.live.practice import add_syllabus
+from coursekit.tools.publish.live.practice import link_to_pages, site_syllabus
 from coursekit.tools.publish.live.runtime import try_runtime
 from coursekit.tools.publish.reference import reference_pages
 from coursekit.tools.publish.search import write_search_index
@@ -82,6 +82,7 @@ class _Site:
         self.places |= {path: source / "docs" / path.name for path in self.manual}
         self.warnings: list[str] = []
         self.front = FrontPage(self.built)
+        self.syllabus = site_syllabus(self.lessons)
         self.live: list[LiveNotebook] = []
 
     def build(self, pdf: bool) -> list[str]:
@@ -143,7 +144,7 @@ class _Site:
 
     def _bring_to_life(self) -> None:
         if self.version:
-            add_syllabus(self.live, self.lessons, self.built)
+            link_to_pages(self.syllabus, self.built)
             for live in self.live:
                 page = self.built / "notebooks" / f"{live.name}.html"
                 data = {"notebook": live.as_json(), "homes": self.front.homes()}
@@ -170,7 +171,7 @@ class _Site:
     def _write_lesson(self, path: Path) -> None:
         notebook, warnings = read_for_publishing(path)
         remove_speaker_notes(notebook)
-        live, faults = prepare(notebook, path) if self.version else (None, [])
+        live, faults = prepare(notebook, path, self.syllabus) if self.version else (None, [])
         self.warnings += warnings + faults
         write_downloads(notebook, live, self.built / "notebooks" / path.name)
         if live and live.needs_python:

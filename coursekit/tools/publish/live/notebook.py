@@ -4,7 +4,7 @@ import base64
 import re
 import subprocess
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -66,10 +66,14 @@ class LiveNotebook:
         }
 
 
-def prepare(notebook: NotebookNode, path: Path) -> tuple[LiveNotebook, list[str]]:
+def prepare(
+    notebook: NotebookNode, path: Path, syllabus: Sequence[Any] = ()
+) -> tuple[LiveNotebook, list[str]]:
     """The notebook as its page needs it, with each lab's first frame; and warnings."""
     live = describe(notebook, path)
     _add_blanks(live, path)
+    for cell in (cell for cell in live.cells if cell["role"] == "practice"):
+        cell["lessons"] = syllabus
     taught = [cell for cell in live.fields if cell["role"] == "code" and "uses" not in cell]
     warnings = _try_out(live, path)
     # Apart, since one of these may run for too long. Then they all keep their saved output.
@@ -99,7 +103,11 @@ def prepare_labs(notebook: NotebookNode, path: Path) -> tuple[LiveNotebook | Non
 
 def _try_out(live: LiveNotebook, path: Path) -> list[str]:
     """Give each lab that works its `frame`, and mark each cell that cannot. Returns warnings."""
-    wanted = [cell for cell in live.cells if cell["role"] in ("exercise", "lab") or "uses" in cell]
+    wanted = [
+        cell
+        for cell in live.cells
+        if cell["role"] in ("exercise", "lab") or cell.keys() & {"uses", "lessons"}
+    ]
     try:
         warnings = list(
             _heed(live.name, wanted, live.replies_to([(c["number"], {}) for c in wanted]))
@@ -117,10 +125,13 @@ def _heed(name: str, cells: list[Any], replies: list[Any]) -> Iterator[str]:
     for cell, reply in zip(cells, replies, strict=True):
         if "frame" in reply:
             cell |= {"frame": reply["frame"], "uses": reply["uses"]}
+        elif cell["role"] == "practice" and "html" in reply:
+            cell["questions"] = reply["html"]
         elif reply.get("needsJupyter") and cell["role"] != "exercise":
             _leave_to_jupyter(cell)
         elif cell["role"] != "code" and (why := reply.get("problem") or reply.get("failure")):
             what = f"exercise {cell['name']}" if "name" in cell else "a lab"
+            what = "practice" if cell["role"] == "practice" else what
             yield f"{name}: {what} will not work on a web page. {why}"
 
 

@@ -13,7 +13,7 @@
     event.preventDefault();
     const [file, anchor] = link.getAttribute("href").split("#");
     const twin = document.body.appendChild(document.createElement("a"));
-    linkHandler.handleLink(twin, decodeURIComponent(await resolver.resolveUrl(file)), anchor && `#${decodeURIComponent(anchor)}`);
+    linkHandler.handleLink(twin, decodeURIComponent(await resolver.resolveUrl(file)), anchor && `#${anchor}`);
     twin.click();
     twin.remove();
   }

@@ -203,6 +203,7 @@ class Session:
         if isinstance(value, Practice):
             lessons = [Lesson(**lesson) for lesson in self._cell(number).get("lessons", ())]
             self.sittings[number] = value.sitting(lessons)
+            return {"html": value.on_paper(lessons)}
         if isinstance(value, Feedback):
             return {"html": value._repr_html_(), "status": value.status}
         if hasattr(value, "_repr_html_"):
