@@ -21,6 +21,7 @@ from coursekit.tools.publish.cells import (
     NOT_ATTEMPTED,
     held_cells,
     html_of,
+    is_practice,
     is_sheet,
 )
 from coursekit.tools.publish.execute import WIDGET
@@ -114,6 +115,8 @@ def _tidy_outputs(cell: NotebookNode) -> None:
         if picture := output.get("metadata", {}).get("image/png"):
             options = {key: str(picture[key]) for key in ("alt", "width") if key in picture}
             cell.metadata["mystnb"] = {"image": options}
+    if is_practice(cell):
+        cell.metadata.tags = [*cell.metadata.get("tags", []), "remove-input"]
     if "checks" in cell.metadata.get("tags", []):
         cell.metadata.tags.append("remove-cell")  # a sheet's visible checks run by themselves
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from babel import Locale
 
 from coursekit.language import ENGLISH, language, say, speaking
-from coursekit.lessons import APPENDICES, lessons_folder
+from coursekit.lessons import APPENDICES, PRACTICE, lessons_folder
 from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish import assets
 from coursekit.tools.publish.book import printer, write_book
@@ -98,7 +98,7 @@ class _Site:
         self._finish_pages()
         if pdf:
             print(f"Printing the book in {language()}.", flush=True)
-            sources = [*self.lessons, *self.appendices]
+            sources = [p for p in [*self.lessons, *self.appendices] if p.name != PRACTICE]
             write_book(sources, self.built / "notebooks", self.built / "book.pdf")
         return self.warnings
 
