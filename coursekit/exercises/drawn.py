@@ -68,7 +68,7 @@ class Drawn:
                 continue
             wrong = self._wrong(numbers, values["answer"], self.tolerance)
             if len(wrong) >= 0.75 * len(self.mistakes):
-                return Asked(self, values, _unambiguous(wrong, self.tolerance))
+                return Asked(self, values, _unambiguous(wrong, values["answer"], self.tolerance))
         raise ValueError(
             f"{self.name} gave no usable question in {MOST_DRAWS} draws. The solution must give "
             "finite numbers, `when` must hold, and most of the mistakes must change the answer."
@@ -77,7 +77,7 @@ class Drawn:
     def by_hand(self, tolerance: float = 1e-6, **numbers: Any) -> ByHand:
         """A lesson's exercise: this calculation and its mistakes, on the lesson's own numbers."""
         answer = np.ravel(self.solution(**numbers))
-        mistakes = _unambiguous(self._wrong(numbers, answer, tolerance), tolerance)
+        mistakes = _unambiguous(self._wrong(numbers, answer, tolerance), answer, tolerance)
         right = [int(x) if x % 1 == 0 else x for x in answer.round(self.decimals).tolist()]
         if len(right) == 1:
             mistakes = [replace(mistake, answer=mistake.answer[0]) for mistake in mistakes]
@@ -118,7 +118,7 @@ class Drawn:
         """What each mistake gives on these numbers, unless that could pass for right."""
         runs = ((mistake, self._work(numbers, mistake.answer)) for mistake in self.mistakes)
         return [
-            replace(mistake, answer=_telling_part(values["answer"], right, tolerance))
+            replace(mistake, answer=values["answer"])
             for mistake, values in runs
             if values and not same(values["answer"], right, 2 * tolerance)
         ]
@@ -135,21 +135,25 @@ def _reporting(solution: Any, edits: tuple[tuple[str, str], ...]) -> Callable[..
     return source.rebuilt(tree, solution)
 
 
-def _telling_part(wrong: Any, right: Any, tolerance: float) -> list[Any]:
-    """A wrong fraction shows its cause whatever follows. A whole number could match by chance."""
-    first = int(np.argmax(~np.isclose(wrong, right, rtol=0, atol=2 * tolerance)))
-    count = first + 1 if wrong[first].round(6) % 1 else len(wrong)
-    return [*wrong[:count].tolist(), *[...] * (len(wrong) - count)]
+def _unambiguous(mistakes: Sequence[Mistake], right: Any, tolerance: float) -> list[Mistake]:
+    """Where two messages could fit one answer, neither is given.
 
-
-def _unambiguous(mistakes: Sequence[Mistake], tolerance: float) -> list[Mistake]:
-    """Where two messages could fit one answer, neither is given."""
-
-    def clash(one: Mistake, other: Mistake) -> bool:
-        pairs = [pair for pair in zip(one.answer, other.answer, strict=True) if ... not in pair]
-        return one.message != other.message and all(abs(a - b) <= 2 * tolerance for a, b in pairs)
-
-    return [one for one in mistakes if not any(clash(one, other) for other in mistakes)]
+    A wrong fraction shows its cause whatever follows it. A whole number could match by chance,
+    and a right number in the wrong place does not yet show a swap.
+    """
+    kept = []
+    for mistake in mistakes:
+        wrong = mistake.answer
+        rivals = [other.answer for other in mistakes if other.message != mistake.message]
+        is_shared = np.abs(np.reshape(rivals, (-1, len(wrong))) - wrong) <= 2 * tolerance
+        first = int(np.argmax(np.abs(wrong - right) > 2 * tolerance))
+        is_telling = wrong[first].round(6) % 1 and not np.isclose(wrong[first], right).any()
+        for count in (first + 1, len(wrong)) if is_telling else (len(wrong),):
+            if not is_shared[:, :count].all(axis=1).any():
+                telling = [*wrong[:count].tolist(), *[...] * (len(wrong) - count)]
+                kept.append(replace(mistake, answer=telling))
+                break
+    return kept
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from coursekit.exercises.compare import same
 from coursekit.exercises.drawn import Drawn
 from coursekit.exercises.feedback import Diagnosis
-from coursekit.exercises.kinds import Code, Exercise, Mistake
+from coursekit.exercises.kinds import ByHand, Code, Exercise, Mistake
 from coursekit.exercises.quizzes import Option, Question, Quiz
 from coursekit.language import say, sentences
 
@@ -163,8 +164,12 @@ def _worded(exercise: Exercise, path: Path) -> Exercise:
         for old in (next(iter(mistake.answer)) for mistake in listed):
             if old not in code:
                 raise WordsError(path, f"[{exercise.name}]", f"the solution has no `{old}`.")
+    general = exercise.mistakes
+    if isinstance(exercise, ByHand):  # what is said of the lesson's own numbers is more exact
+        near = exercise.tolerance
+        general = [g for g in general if not any(same(g.answer, m.answer, near) for m in listed)]
     words = {key: table[key] for key in ("explanation", "hints", "skeleton") if key in table}
-    return replace(exercise, mistakes=[*listed, *exercise.mistakes], **words)
+    return replace(exercise, mistakes=[*listed, *general], **words)
 
 
 def _mistakes(row: Any, exercise: Exercise | Drawn, path: Path) -> list[Mistake]:
