@@ -95,6 +95,7 @@ def test_a_drawn_seed_is_printed_and_the_command_in_the_key_writes_the_same_file
         assert kind.name not in read("paper-1.html") and kind.title not in read("paper-1.html")
 
 
+@pytest.mark.slow
 def test_versions_have_the_same_kinds_and_neighbours_other_answers():
     bank = kinds_by_lesson(lesson_paths())
     first, second = papers_of(Exam(bank, "seed", 2, sum(map(len, bank.values())), 1, ""))
@@ -254,3 +255,11 @@ def test_the_whole_bank_prints_with_no_question_split_and_the_pdfs_are_marked():
     assert len(in_moodle("category")) == count
     for question in in_moodle("multichoice"):
         assert [answer.get("fraction") for answer in question.iter("answer")].count("100") == 1
+
+
+@pytest.mark.slow
+def test_a_chinese_paper_brings_its_font():
+    from pypdf import PdfReader
+
+    assert questions(f"{lesson(OWN)} --versions 1 --lang zh --pdf") == 0
+    assert "线性分类" in PdfReader("test/paper-1.pdf").pages[0].extract_text()
