@@ -50,6 +50,6 @@ def test_live_slides_and_speaker_view_in_chinese(browser, tmp_path):
         notes = open_notes(page)
         notes.locator("main strong").first.wait_for()
         with speaking("zh"):
-            assert notes.locator("aside h2").inner_text() == say("Next") != "Next"
+            assert notes.locator("aside > h2").inner_text() == say("Next") != "Next"
             assert page.get_by_title(say("Speaker notes (S)")).text_content() == say("Notes")
         assert faults_of(notes.locator("body"), MISSING_GLYPHS) == []

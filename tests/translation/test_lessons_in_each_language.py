@@ -19,6 +19,7 @@ from coursekit.labs.lab import Lab
 from coursekit.language.fonts import chinese_font
 from coursekit.plots.picture import Picture
 from coursekit.spam.board import Scoreboard
+from coursekit.spam.lab import _MESSAGE as MAIL
 from coursekit.tools.translation.notebook import in_language
 from coursekit.tools.translation.sources import parts
 
@@ -26,6 +27,7 @@ SHARED, *OTHERS = parts()
 LESSONS = [part for part in OTHERS if part.package]
 NOT_SHOWN = {"rgba", "xy", "name", "kind", "color", "dash", "align", "look", "tools"}
 NAMES = set(re.findall("[a-z]+", " ".join([*datasets.BENCHMARK, *study.METHODS]).lower()))
+NAMES |= {"exp", "log", "gamma"}
 CODE = re.compile(r"(?s)```.*?```|`.*?`|\$.*?\$|{.*?}|[a-z]+_[a-z_]+")
 # Code, and a word of a mail: between quotes, or at the head of a row.
 RIGHTLY_ENGLISH = re.compile(r"(?m)`.*?`|<code>.*?</code>|[“«]\s?[a-z]+\s?[”»]|^[a-z]+  ")
@@ -123,7 +125,7 @@ def test_a_translated_lesson(part, language, glyphs, tmp_path, monkeypatch):
             shown += (speech.translated(mistake.message) for mistake in exercise.mistakes)
 
     def left(text):
-        return without_stale(RIGHTLY_ENGLISH.sub("", text), language, part.name)
+        return without_stale(RIGHTLY_ENGLISH.sub("", text.replace(MAIL, "")), language, part.name)
 
     assert [text for text in shown if ENGLISH_WORDS.search(left(text))] == []
     # In Chinese, a Latin word that no translator wrote is a label that was never offered to one.
