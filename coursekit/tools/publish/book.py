@@ -70,7 +70,7 @@ class _Chapter:
         page = pages / f"{source.stem}.html"
         self.id = prefixes[page.name]
         self.is_appendix = source.suffix == ".md"
-        self.article: Any = BeautifulSoup(page.read_text("utf-8"), "html.parser").article
+        self.article = _parsed(page.read_text("utf-8")).article
         for part in self.article.select(_SCREEN_ONLY):
             part.extract()
         for collapsed_code in self.article.select("details.hide"):

@@ -18,6 +18,7 @@ from coursekit.language import ENGLISH, language, say, speaking
 from coursekit.lessons import APPENDICES, PRACTICE, lessons_folder
 from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish import assets
+from coursekit.tools.publish.accessible import mend_for_screen_readers
 from coursekit.tools.publish.book import printer, write_book
 from coursekit.tools.publish.borrowed_words import translate_theme
 from coursekit.tools.publish.cells import remove_speaker_notes
@@ -152,11 +153,10 @@ class _Site:
             add_scripts(self.built / "index.html", self.to_top, self.version, self.front.data())
 
     def _finish_pages(self) -> None:
-        """Translate what the theme left in English, and add a font if any page has Chinese."""
+        """Mend and translate what the theme wrote, and add a font if any page has Chinese."""
         pages = [*self.built.glob("*.html"), *self.built.glob("notebooks/*.html")]
-        texts = {
-            path: path.read_text("utf-8") for path in [*pages, *self.built.glob("docs/*.html")]
-        }
+        pages += self.built.glob("docs/*.html")
+        texts = {path: mend_for_screen_readers(path.read_text("utf-8")) for path in pages}
         if language() != ENGLISH:
             texts = {path: translate_theme(text) for path, text in texts.items()}
         scripts = [path.read_text("utf-8") for path in self.built.glob("_static/translations.js")]

@@ -15,9 +15,12 @@ async function typeset() {
   await MathJax.startup.promise;
   await MathJax.typesetPromise(document.querySelectorAll(".math, .output.text_html"));
   // A formula is a drawing, so its TeX becomes its alternative text in the PDF.
-  for (const formula of MathJax.startup.document.math) {
-    formula.typesetRoot.firstChild.setAttribute("aria-label", formula.math.trim());
+  for (const { math, typesetRoot, root } of MathJax.startup.document.math) {
+    const letter = /^\\[a-zA-Z]+$/.test(math) && root.findNodes("mi")[0]?.getText();
+    typesetRoot.firstChild.setAttribute("aria-label", letter || math.trim());
   }
+  // Chromium would give these a tag that its version of PDF lacks, and readers would skip them.
+  for (const words of document.querySelectorAll("strong, em")) words.role = "none";
   // The body is as wide as the text of a page.
   for (const part of document.querySelectorAll("table, .output pre")) {
     const room = part.parentElement.clientWidth;

@@ -8,6 +8,7 @@ function markWhatScrolls() {
     };
     box.onscroll = mark;
     mark();
+    if (box.scrollWidth > box.clientWidth) box.tabIndex = 0; // for the arrow keys
   }
 }
 
