@@ -9,12 +9,14 @@ _THEME = {
     '<summary aria-label="Toggle hidden content">': "<summary>",  # which hides its own words
 }
 _EMPTY_HEADING = re.compile(r"<th( [^>]*)?>\s*(?:<p></p>)?\s*</th>")
-_FORMULA_AS_HEADING = re.compile(r'(<th [^>]*><p><span class="math[^>]*)(>\\\(([^<"]*)\\\))')
+_FORMULA_AS_HEADING = re.compile(
+    r'(<th(?: [^>]*)?>\s*(?:<p>)?)((?:<span class="math[^>]*>\\\(|\$)([^<"$]+?)(?:\\\)</span>|\$))'
+)
 
 
 def mend_for_screen_readers(page: str) -> str:
     for written, mended in _THEME.items():
         page = page.replace(written, mended)
     # A browser takes no name for a column from MathML.
-    page = _FORMULA_AS_HEADING.sub(r'\1 role="math" aria-label="\3"\2', page)
+    page = _FORMULA_AS_HEADING.sub(r'\1<span role="math" aria-label="\3">\2</span>', page)
     return _EMPTY_HEADING.sub(r"<td\1></td>", page)

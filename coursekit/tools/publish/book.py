@@ -23,7 +23,7 @@ from coursekit.tools.publish.pdf import chromium_page
 
 _SCREEN_ONLY = (
     "script, style, .headerlink, .ck-desk, .ck-needs-jupyter, .ck-note, .ck-ask, .ck-quiz > br, "
-    "details.hide > summary, .cell:has(.ck-predict, .ck-quiz) > .cell_input"
+    "details.hide > summary, .ck-recall summary, .cell:has(.ck-predict, .ck-quiz) > .cell_input"
 )
 _EXERCISE = "tag_exercise:"
 

@@ -12,6 +12,7 @@ from pygments.formatters import HtmlFormatter
 from coursekit.language import ENGLISH, language
 from coursekit.support.pages import template_environment
 from coursekit.tools.publish import assets
+from coursekit.tools.publish.accessible import mend_for_screen_readers
 from coursekit.tools.publish.borrowed_words import translate_speaker_view
 from coursekit.tools.publish.deck import read_deck
 from coursekit.tools.publish.destination import own_files, staging
@@ -83,7 +84,8 @@ def _add_font(folder: Path, earlier: Sequence[Path]) -> None:
 
 
 def _fill(template: str, path: Path, **context: Any) -> None:
-    path.write_text(_TEMPLATES.get_template(template).render(context), encoding="utf-8")
+    page = _TEMPLATES.get_template(template).render(context)
+    path.write_text(mend_for_screen_readers(page), encoding="utf-8")
 
 
 def _title(deck: Path) -> str:
