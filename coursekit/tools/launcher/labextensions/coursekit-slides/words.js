@@ -1,5 +1,6 @@
 // The launcher puts the words of the course's language into JupyterLab's page.
-const { courseWords = {} } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+const { courseWords } = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+const words = new Map(courseWords);
 
 export const say = (sentence, fields = {}) =>
-  (courseWords[sentence] ?? sentence).replace(/\{(\w+)\}/g, (_, name) => fields[name]);
+  (words.get(sentence) ?? sentence).replace(/\{(\w+)\}/g, (_, name) => fields[name]);
