@@ -173,7 +173,7 @@ def test_a_box_names_no_cause_that_its_own_number_does_not_show():
 
     assert at(0, [-1, 5], [7, 6], [1, 8]) == ["-1", "7"]
     assert at(1, [-1, 5], [7, 6], [1, 8]) == ["8"]
-    assert at(0, [-1, -5]) == at(0, [7, 6], [7, 9]) == []
+    assert at(0, [-1, -5]) == at(0, [5, 1]) == at(0, [7, 6], [7, 9]) == []
 
 
 @pytest.mark.parametrize(

@@ -66,10 +66,10 @@ def wrong_numbers(asked: Asked, box: int) -> dict[str, str]:
         value = mistake.answer[box]
         causes = {other.message for other in reaching if near(other.answer[box], value)}
         right_so_far = all(map(near, mistake.answer[:box], asked.answer))
-        # A wrong 0 or ±1 is too common to show a mistake that also spoils later boxes.
-        telling = round(value, 6) not in (-1, 0, 1) or same(
-            asked.answer[box + 1 :].tolist(), mistake.answer[box + 1 :], asked.kind.tolerance
-        )
+        # 0, ±1 or another box's number is too common to show a mistake that spoils later boxes.
+        common = any(near(value, other) for other in (-1, 0, 1, *asked.answer))
+        later = asked.answer[box + 1 :].tolist(), mistake.answer[box + 1 :]
+        telling = not common or same(*later, asked.kind.tolerance)
         if right_so_far and telling and not near(value, asked.answer[box]) and len(causes) == 1:
             said = sentences(say("A likely cause:"), mistake.message) if mistake.message else ""
             found[number(value)] = inert(as_html(said))
