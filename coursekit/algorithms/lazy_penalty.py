@@ -50,7 +50,7 @@ def fit_lazily(
         while wrong and epoch < (max_epochs or descent_epochs(m, 1)):
             order = np.arange(m) if rng is None else rng.permutation(m)
             list(steps(theta, examples, _caught_up(theta, examples, order, shrink)))
-            epoch, wrong = epoch + 1, mistakes(theta, X, y).any()
+            epoch, wrong = epoch + 1, bool(mistakes(theta, X, y).any())
     return Descent(theta, epoch, not wrong, not np.isfinite(theta).all(), updates=epoch * m)
 
 

@@ -73,7 +73,7 @@ def fit_perceptron(
             order = np.arange(m) if rng is None else rng.permutation(m)
             seen, before = np.empty(m), trail.updates
             seen[order] = epoch * m + np.arange(1, m + 1)
-            can_skip = wrong < m / 5 and not is_sparse(X)
+            can_skip = wrong < m / 20 and y.ndim == 1 if is_sparse(X) else wrong < m / 5
             visits = _next_mistakes(theta, X, y, order) if can_skip else order.tolist()
             for i in steps(theta, examples, visits):
                 trail.update(theta, i, seen.item(i), examples[i][0])
@@ -135,12 +135,17 @@ def examples_of(X: Matrix, y: Array, alphas: Array) -> list[Example]:
 
 def _next_mistakes(theta: Array, X: Array, y: Array, order: Array) -> Iterator[int]:
     """The order, less the examples that θ gets right by their turn. Quick if that is most."""
-    X, y, i = X.take(order, axis=0), y[order], 0
+    X, y, i = X[order] if is_sparse(X) else X.take(order, axis=0), y[order], 0
     while i < len(order):
-        wrong = mistakes(theta, X[i : i + _WINDOW], y[i : i + _WINDOW])
+        if is_sparse(X):  # a slice of X would cost more than its scores
+            ends = X.indptr[i : i + _WINDOW // 3 + 1]
+            terms = X.data[ends[0] : ends[-1]] * theta.take(X.indices[ends[0] : ends[-1]])
+            wrong = y[i : i + len(ends) - 1] * np.add.reduceat(terms, ends[:-1] - ends[0]) <= 0
+        else:
+            wrong = mistakes(theta, X[i : i + _WINDOW], y[i : i + _WINDOW])
         if wrong[first := int(wrong.argmax())]:
             yield order[i + first]
-        i += first + 1 if wrong[first] else _WINDOW
+        i += first + 1 if wrong[first] else len(wrong)
 
 
 class _Trail:

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from coursekit.algorithms.descent import Descent
-from coursekit.algorithms.linear import by_row, with_ones
+from coursekit.algorithms.linear import by_row, is_sparse, with_ones
 from coursekit.algorithms.newton import Loss
 from coursekit.algorithms.step_size import descend_smoothly
 from coursekit.language import say
@@ -169,7 +170,7 @@ class SmoothClassifier(LinearClassifier):
         wants_steps = self.learning_rate != "auto" or self.batch_size or self.keep_history
         if self.solver == "auto" and not wants_steps:
             limits = {"tol": self.tol or 0, "max_steps": self.max_epochs}
-            run = fit(X, y, self.penalty, self.lam, counts, **limits)
+            run = _on_used_columns(lambda X: fit(X, y, self.penalty, self.lam, counts, **limits), X)
             return run, None if run.converged else (
                 "The fit had not converged after {epochs} iterations. Raise max_epochs, or use "
                 'penalty="l2" with a larger lam.'
@@ -213,3 +214,14 @@ class SmoothClassifier(LinearClassifier):
             "max_epochs; if it swings, lower the learning rate or standardise the features. Pass "
             "tol=None to accept the result."
         )
+
+
+def _on_used_columns(solve: Callable[[Matrix], Descent], X: Matrix) -> Descent:
+    """An empty column's weight is 0, and hashing words leaves a million of them."""
+    if not is_sparse(X) or X.shape[1] < X.nnz / 10:
+        return solve(X)
+    used = np.flatnonzero(np.bincount(X.indices))
+    run = solve(X[:, used])
+    theta = np.zeros((X.shape[1], *run.theta.shape[1:]))
+    theta[used] = run.theta
+    return replace(run, theta=theta)

@@ -72,6 +72,25 @@ def test_a_penalty_that_waits_gives_the_weights_of_one_paid_at_every_step(penalt
     assert (lazy.n_iter_, lazy.converged_) == (eager.n_iter_, eager.converged_)
 
 
+def test_skipping_the_sparse_rows_that_are_right_changes_no_update():
+    X, y = words(400, 300)
+    quick, plain = (
+        Perceptron(solver=solver, keep_history=True).fit(rows, y)
+        for solver, rows in (("auto", X), ("descent", X.toarray()))
+    )
+    assert quick.n_iter_ > 5 and np.array_equal(quick.history_.rows, plain.history_.rows)
+
+
+@pytest.mark.parametrize("k", [2, 3])
+@pytest.mark.parametrize("Model", [LeastSquaresClassifier, LogisticRegression])
+def test_empty_columns_get_no_weight_and_change_no_other(Model, k):
+    X, y = words(80, 15, k)
+    hashed = sparse.csr_array((X.data, 1000 * X.indices + 7, X.indptr), (80, 20_000))
+    ours, dense = Model("l2").fit(hashed, y), Model("l2").fit(X.toarray(), y)
+    np.testing.assert_allclose(ours.coef_[:, 7:15_000:1000], dense.coef_, atol=1e-5)
+    assert np.count_nonzero(ours.coef_) == np.count_nonzero(dense.coef_)
+
+
 @may_not_settle
 @pytest.mark.parametrize("Model", [LeastSquaresClassifier, LogisticRegression, Perceptron, PASVM])
 def test_a_cell_stored_twice_holds_the_sum(Model):

@@ -46,11 +46,10 @@ class Comparison:
     notes: tuple[str, ...]
     _heading: str
     _labels: Array
-    _positive: object | None
-    folds: pd.DataFrame = None
-    tests: pd.DataFrame = None
-    winner: str | None = None
-    verdict: str = ""
+    folds: pd.DataFrame
+    tests: pd.DataFrame
+    winner: str | None
+    verdict: str
 
     def confusion(self, method: str) -> pd.DataFrame:
         """How often, in the first repeat, each true class (a row) was taken for each class."""
@@ -111,7 +110,7 @@ class Findings:
 
     def comparison(self) -> Comparison:
         """The findings in words of the language that is being spoken."""
-        y, labels, positive = self.examples.y, self.examples.labels, self.examples.positive
+        y, labels = self.examples.y, self.examples.labels
         first = {TRUTH: labels[y]} | {n: labels[each[0]] for n, each in self.predicted.items()}
         index = self.data.X.index if isinstance(self.data.X, pd.DataFrame) else None
         split = self.results["repeat"]
@@ -135,7 +134,6 @@ class Findings:
             (*notes, *self.lineup.notes(), *self._troubles()),
             heading,
             labels,
-            None if positive is None else labels[positive],
             folds.set_index(["repeat", "fold", "method"])[[*SCORES, "parameters"]],
             self.tests,
             self.best if is_beaten.all() else None,
