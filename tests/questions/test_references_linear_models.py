@@ -267,12 +267,12 @@ STORIES = {
     "fair_score": {
         "fair": ["mails of the third", "its last model on the locked", "training accuracy of 1"],
         "seen": ["the first 900", "to all of its records", "three times"],
-        "chosen": ["that comes first", "keeps the change if", "50 values of the bias"],
+        "chosen": ["that comes first", "keeps the change if", "pair with the best score"],
         "shifted": ["phones today", "for the elderly", "under lamps"],
     },
     "does_it_stop": {
         "stops": ["over 2 kg", "at least one of", "the larger", "500 features", "their product"],
-        "never": ["exactly one of its", "the other label", "above and below", "a ring", "not all"],
+        "never": ["exactly one of its", "the other label", "above and below", "a ring", "some men"],
     },
 }
 

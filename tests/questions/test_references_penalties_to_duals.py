@@ -276,7 +276,7 @@ def which_leak(v):
         "prepared": ["and then makes the folds", "share of the file's customers"],
         "related": ["Forty patients", "20 photographs of every tree"],
         "source": ["scanned from a handbook", "a university's archive"],
-        "sound": ["visits in April", "using the fitted folds"],
+        "sound": ["visits in April", "using only the fitted folds"],
     }
     return told_by(phrases, KINDS["which_leak"], v)
 
