@@ -133,7 +133,7 @@ def examples_of(X: Matrix, y: Array, alphas: Array) -> list[Example]:
     return list(zip(places, entries, labels, alphas.tolist(), strict=True))
 
 
-def _next_mistakes(theta: Array, X: Array, y: Array, order: Array) -> Iterator[int]:
+def _next_mistakes(theta: Array, X: Matrix, y: Array, order: Array) -> Iterator[int]:
     """The order, less the examples that θ gets right by their turn. Quick if that is most."""
     X, y, i = X[order] if is_sparse(X) else X.take(order, axis=0), y[order], 0
     while i < len(order):
