@@ -15,9 +15,8 @@ from coursekit.exercises.compare import same
 from coursekit.exercises.feedback import Feedback, as_html
 from coursekit.exercises.kinds import ByHand, Mistake
 from coursekit.exercises.notation import Field, paragraphs, typed_number
-from coursekit.language import say, translated
+from coursekit.language import say
 from coursekit.plots.scene import Panel
-from coursekit.plots.style import number
 from coursekit.plots.svg import as_svg
 
 MOST_DRAWS = 500
@@ -203,7 +202,7 @@ class Asked:
     def answer_text(self) -> str:
         if self.kind.options:
             return self.options()[self.answer]
-        numbers = (number(value, self.kind.decimals) for value in self.answer)
+        numbers = (format(Field(value, str), f".{self.kind.decimals}f") for value in self.answer)
         return "; ".join(map(" = ".join, zip(self.labels(), numbers, strict=True)))
 
     def solution_html(self) -> str:
@@ -224,4 +223,7 @@ class Asked:
             name=kind.name, solution=self.answer, tolerance=kind.tolerance, mistakes=self.mistakes
         )
         feedback = exercise.check(given)
-        return replace(feedback, message=translated(feedback.reason))
+        if feedback.status == "wrong" and feedback.cause is None and len(given) > 1:
+            first = np.argmin(np.isclose(given, self.answer, atol=kind.tolerance))
+            return Feedback("wrong", say("Look again at “{box}”.", box=self.labels()[first]))
+        return replace(feedback, message=feedback.reason)

@@ -34,6 +34,7 @@ class Field:
                 return " | ".join(items)
             return "(" + ", ".join(items) + ")"
         fixed = re.search(r"\.(\d)f", form)
+        value = value * (1 + 1e-13)  # on paper a half is rounded up, and not to an even digit
         text = number(value, int(fixed[1])) if fixed else f"{round(float(value), 3) + 0.0:.12g}"
         text = text.replace("-", "−")
         if "+" in form:
