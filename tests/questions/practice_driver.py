@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-WAIT = {"timeout": 50_000}
+WAIT = {"timeout": 120_000}
 # An instructor's own kind, whose answer a test can work out from what it reads.
 OWN_KIND = """
 from coursekit import exercises

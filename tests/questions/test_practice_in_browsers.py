@@ -34,6 +34,10 @@ def folder(tmp_path):
     notebook = read_notebook(lessons_folder() / PRACTICE)
     notebook.cells[1].source = f"{setup}exercises.practice()"
     write_notebook(notebook, folder / PRACTICE)
+    for path in folder.glob("0*.ipynb"):
+        lesson = read_notebook(path)
+        lesson.metadata = notebook.metadata  # which names the kernel
+        write_notebook(lesson, path)
     return folder
 
 
@@ -49,7 +53,6 @@ def test_in_jupyterlab(browser, folder, tmp_path):
         student.miss_and_mend()
         expect(student.root.get_by_role("textbox")).to_be_focused()
         student.press("Show the solution")
-        page.screenshot(path="/tmp/practice_jl.png")
         student.reply.get_by_role("link", name="What's a share?").click()
         expect(page.locator("h2", has_text="a share?")).to_be_in_viewport(**WAIT)
 
@@ -86,7 +89,6 @@ def test_on_a_phone(browser, folder, tmp_path):
     assert not list(site.rglob("*coursekit-practice*"))
     page, complaints = watched_page(browser, "file://", **PHONE)
     page.on("dialog", lambda dialog: dialog.accept())
-    page.context.set_default_timeout(WAIT["timeout"])
     page.goto((site / "index.html").as_uri())
     page.get_by_role("link", name="Practise what you have learnt").tap()
     student, address = Student(page), (site / "notebooks/practice.html").as_uri()

@@ -94,6 +94,8 @@ class Sitting:
 
     def _ask(self, record: Record, now: float) -> None:
         if kinds := self._kinds(record):
+            if self.asked and not self.is_counted:  # it was left for another choice of lessons
+                self.asked.pop()
             self.asked.append(
                 record.choose(self.rng.permutation([*kinds]).tolist(), self.asked, now)
             )

@@ -8,12 +8,12 @@ from typing import Any
 from nbformat import NotebookNode
 
 from coursekit import exercises
-from coursekit.lessons import APPENDICES, lessons_folder
+from coursekit.lessons import APPENDICES, PRACTICE, lessons_folder
 from coursekit.tools.notebook_files import read_notebook, write_notebook
 from coursekit.tools.publish.cells import CORRECT, html_of, remove_speaker_notes, tagged
 from coursekit.tools.publish.choose import with_practice, working_folder
 from coursekit.tools.publish.destination import staging
-from coursekit.tools.publish.edition import read_appendix, translate
+from coursekit.tools.publish.edition import read_appendix, read_for_publishing, translate
 from coursekit.tools.publish.execute import execute
 from coursekit.tools.publish.images import attach_images
 from coursekit.tools.publish.live.notebook import describe
@@ -23,11 +23,14 @@ def write_solved(lessons: Sequence[Path], out: Path) -> list[str]:
     """Returns warnings."""
     warnings = []
     with staging(out, "solved", complete=False) as folder:
-        for lesson in with_practice(lessons):  # the lessons link to it
-            notebook = read_notebook(lesson)
-            warnings += translate(notebook, lesson)
-            remove_speaker_notes(notebook)
-            _solve(notebook, lesson)
+        for lesson in with_practice(lessons):
+            if lesson.name == PRACTICE:  # the lessons link to it, and it has nothing to solve
+                notebook, _ = read_for_publishing(lesson)
+            else:
+                notebook = read_notebook(lesson)
+                warnings += translate(notebook, lesson)
+                remove_speaker_notes(notebook)
+                _solve(notebook, lesson)
             write_notebook(notebook, folder / lesson.name)
             # Without the instructor's `extras.py`, say, the notebook could not be run again.
             for name, content in describe(read_notebook(lesson), lesson).files.items():
