@@ -17,6 +17,7 @@ from coursekit.tools.cli import main
 from coursekit.tools.notebook_files import read_notebook, write_notebook
 from coursekit.tools.publish.cells import is_practice
 from coursekit.tools.publish.live.words import python_words
+from coursekit.tools.translation.notebook import in_language
 
 COURSE = syllabus(lesson_paths())
 FORMAT_1 = (
@@ -149,6 +150,21 @@ def test_it_follows_a_folder_whose_lessons_are_cut_renamed_reordered_and_copied(
 def test_every_kind_links_to_a_heading_of_its_lesson():
     for lesson in COURSE:
         assert [k.section for k in lesson.kinds() if plain(k.section) not in lesson.anchors] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", language.languages()[1:])
+def test_a_translated_section_is_a_heading_of_the_translated_lesson(code, tmp_path):
+    for path in lesson_paths():
+        write_notebook(in_language(read_notebook(path), path.name, code), tmp_path / path.name)
+    with language.speaking(code):
+        lost = [
+            (lesson.file, kind.section, language.translated(kind.section))
+            for lesson in syllabus(lesson_paths(tmp_path))
+            for kind in lesson.kinds()
+            if "#" not in lesson.link(kind.section)
+        ]
+    assert [each for each in lost if each[1] != each[2]] == []  # the rest await a translation
 
 
 @pytest.mark.parametrize(

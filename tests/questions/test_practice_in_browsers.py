@@ -6,6 +6,7 @@ import shutil
 import pytest
 from jupyter_driver import command, jupyter_lab, run_all, wait_for_kernel
 from playwright.sync_api import expect
+from publish.accessibility import accessibility_faults
 from publish.live_pages import download, erase, load, require_runtime
 from publish.notebooks import code, save, text
 from publish.page_checks import watched_page
@@ -98,6 +99,8 @@ def test_on_a_phone(browser, folder, tmp_path):
         assert target.bounding_box()["height"] >= 44
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     student.press("Show the solution")
+    student.root.locator("summary").tap()
+    assert accessibility_faults(page) == []
     with page.expect_popup() as opened:
         student.reply.get_by_role("link").tap()
     other = opened.value
