@@ -26,7 +26,7 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: "22"
-      - run: python run.py site --lang all --out out
+      - run: python run.py site --lang all --pdf --out out
       - name: Publish no site whose labs are only pictures
         run: test -f out/runtime/live.js
       - uses: actions/upload-pages-artifact@v4

@@ -10,7 +10,7 @@ _THEME = {
 }
 _EMPTY_HEADING = re.compile(r"<th( [^>]*)?>\s*(?:<p></p>)?\s*</th>")
 _FORMULA_AS_HEADING = re.compile(
-    r'(<th(?: [^>]*)?>\s*(?:<p>)?)((?:<span class="math[^>]*>\\\(|\$)([^<"$]+?)(?:\\\)</span>|\$))'
+    r'(<th(?: [^>]*)?>\s*(?:<p>)?)((?:<span [^>]*>)?\\\(([^<"]+?)\\\)(?:</span>)?)'
 )
 
 

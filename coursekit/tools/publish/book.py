@@ -22,8 +22,9 @@ from coursekit.tools.publish.lesson_page import TEMPLATES
 from coursekit.tools.publish.pdf import chromium_page
 
 _SCREEN_ONLY = (
-    "script, style, .headerlink, .ck-desk, .ck-needs-jupyter, .ck-note, .ck-ask, .ck-quiz > br, "
-    "details.hide > summary, .ck-recall summary, .cell:has(.ck-predict, .ck-quiz) > .cell_input"
+    "script, style:not(svg *), .headerlink, .ck-desk, .ck-needs-jupyter, .ck-note, .ck-ask, "
+    ".ck-quiz > br, details.hide > summary, .ck-recall summary, "
+    ".cell:has(.ck-predict, .ck-quiz) > .cell_input"
 )
 _EXERCISE = "tag_exercise:"
 
@@ -87,7 +88,7 @@ class _Chapter:
     def _relink(self, page: Path, prefixes: dict[str, str]) -> None:
         for line in self.article.select('p:has(> a.internal:-soup-contains("←", "→"))'):
             line.extract()  # it leads to the next lesson
-        for part in self.article.select("[id]"):
+        for part in self.article.select("[id]:not(svg *)"):
             part["id"] = f"{self.id}-{part['id']}"
         for image in self.article.select("img[src]"):
             image["src"] = urljoin(page.as_uri(), image["src"])

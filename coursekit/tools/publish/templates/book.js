@@ -24,7 +24,8 @@ async function typeset() {
   // The body is as wide as the text of a page.
   for (const part of document.querySelectorAll("table, .output pre")) {
     const room = part.parentElement.clientWidth;
-    if (part.scrollWidth > room + 1) part.style.zoom = Math.max(0.7, (0.98 * room) / part.scrollWidth);
+    const smallest = part.matches("pre") ? 0.7 : 0; // beyond that, its lines wrap
+    if (part.scrollWidth > room + 1) part.style.zoom = Math.max(smallest, (0.98 * room) / part.scrollWidth);
     part.classList.add("fitted");
   }
 }
