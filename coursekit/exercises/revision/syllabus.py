@@ -63,7 +63,8 @@ def up_to(lessons: Sequence[Lesson], name: str) -> list[Lesson]:
 
 
 def _read(path: Path) -> Lesson | None:
-    names, headings = [lesson_name(path)], {}
+    names = [lesson_name(path)]
+    headings: dict[str, str | None] = {}  # with the id of the cell
     try:
         for cell in json.loads(path.read_bytes())["cells"]:
             source = "".join(cell["source"])
