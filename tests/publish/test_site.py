@@ -8,10 +8,10 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from publish.live_pages import work_the_lab
-from publish.page_checks import watched_page
+from publish.page_checks import RAW_TEX, faults_of, watched_page
 
 import coursekit
-from coursekit.lessons import lesson_paths, lessons_folder
+from coursekit.lessons import lesson_number, lesson_paths, lessons_folder
 from coursekit.tools.cli import main
 
 
@@ -123,6 +123,14 @@ def test_the_glossary_fits_a_phone(site, page):
         "cells => cells.map(cell => cell.getBoundingClientRect().toJSON())"
     )
     assert boxes and all(box["right"] <= 390 and box["width"] > 300 for box in boxes)
+
+
+def test_every_formula_of_the_sheet_is_typeset_and_names_a_lesson(site, page):
+    page.goto((site / "notebooks" / "formulas.html").as_uri())
+    page.wait_for_function("!document.querySelector('.math:not(:has(svg))')")
+    assert faults_of(page.locator("article"), RAW_TEX) == []
+    named = " ".join(page.locator("article td:last-child").all_inner_texts()).replace(",", "")
+    assert {"01", "12"} <= set(named.split()) <= set(map(lesson_number, lesson_paths()))
 
 
 def test_a_search_hit_has_an_excerpt_and_opens_at_its_section(site, page):

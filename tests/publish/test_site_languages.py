@@ -2,6 +2,8 @@
 
 import json
 import re
+import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import nbformat
 import pytest
@@ -9,10 +11,13 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 from publish.live_pages import Box, python_state, require_runtime
 from publish.page_checks import MISSING_GLYPHS, RAW_TEX, faults_of, watched_page
+from pypdf import PdfReader
 from stale import stale_passages, without_stale
 
 from coursekit.language import say, speaking
+from coursekit.lessons import lesson_paths
 from coursekit.tools.cli import main
+from coursekit.tools.publish.book import write_book
 
 LESSON = "notebooks/00_start_here.html"
 LENGTH = "def length(v):\n    return np.sqrt(v @ v)"
@@ -171,3 +176,18 @@ def test_search(page, site, language, query, page_name):
     wanted = (site / language / "notebooks" / f"{page_name}.html").as_uri()
     assert wanted in found if page_name else found == []
     assert faults_of(page.locator("body"), MISSING_GLYPHS) == []
+
+
+@pytest.mark.usefixtures("chromium_path")
+def test_the_chinese_book_has_its_language_and_its_characters(site, tmp_path):
+    def write():
+        with speaking("zh"):
+            write_book(lesson_paths()[:1], site / "zh" / "notebooks", tmp_path / "book.pdf")
+
+    # In a thread, as this one may already hold the `browser` fixture's Playwright.
+    with ThreadPoolExecutor() as pool:
+        pool.submit(write).result()
+    book = PdfReader(tmp_path / "book.pdf")
+    assert (book.metadata.title, book.root_object["/Lang"]) == ("线性分类", "zh")
+    # A character that no font has leaves no text.
+    assert "点积" in unicodedata.normalize("NFKC", book.pages[1].extract_text())

@@ -86,8 +86,9 @@ class _Chapter:
         self.answers = list(self._take_answers(is_ours))
 
     def _relink(self, page: Path, prefixes: dict[str, str]) -> None:
-        for line in self.article.select('p:has(> a.internal:-soup-contains("←", "→"))'):
-            line.extract()  # it leads to the next lesson
+        for line in self.article.select("section > p:has(> a)"):
+            if line.text.startswith("←") or line.text.endswith("→"):
+                line.extract()  # it leads to the lessons before and after
         for part in self.article.select("[id]:not(svg *)"):
             part["id"] = f"{self.id}-{part['id']}"
         for image in self.article.select("img[src]"):
