@@ -56,6 +56,7 @@ export function mountPractice(parent, send, clean = (html) => html) {
     }
     if (wasOpen) parts.ideas.querySelector("details")?.setAttribute("open", "");
     if (wasOnMenu) parts.menu.querySelector("select").focus();
+    for (const table of form.querySelectorAll("table")) if (table.scrollWidth > table.clientWidth) table.tabIndex = 0; // for the arrow keys
     const isOver = Boolean(parts.buttons.querySelector("[value=next]"));
     for (const box of form.querySelectorAll("input")) box.disabled = isOver;
     const [asked, answers] = parts.question.children;
