@@ -20,7 +20,7 @@ Solver: TypeAlias = Callable[[Array | None], Array]  # from v to M⁻¹v, and fr
 
 
 class Coordinates(Protocol):
-    """What the solver asks of a basis. The bias is the last entry of z."""
+    """What a program asks of a basis. The bias is the last entry of z."""
 
     @property
     def order(self) -> Array:
@@ -33,14 +33,18 @@ class Coordinates(Protocol):
     def scores(self, z: Array) -> Array:
         """Return A z: the labelled rows, then those of D₂ if it is not D₁."""
 
-    def pull(self, forces: Array) -> Array:
-        """Return Aᵀ forces. Rows of A past the end of `forces` feel none."""
-
     def penalty(self, z: Array) -> tuple[float, Array]:
         """Return ½‖w‖² and its gradient."""
 
     def beta(self, z: Array) -> Array:
         """With a kernel, return the coefficient of each labelled row, in the caller's order."""
+
+
+class Factorisable(Coordinates, Protocol):
+    """What the interior-point method asks of it too."""
+
+    def pull(self, forces: Array) -> Array:
+        """Return Aᵀ forces. Rows of A past the end of `forces` feel none."""
 
     def solver(
         self, curvature: Array, rho: float, first: Array | None, ridge: float = 0

@@ -4,11 +4,11 @@ docs/pasvm.md derives the step, in the same notation.
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from coursekit.algorithms.basis import Solver
+from coursekit.algorithms.basis import Factorisable, Solver
 from coursekit.algorithms.program import Program
 from coursekit.support.arrays import Array
 
@@ -92,7 +92,8 @@ class NewtonSystem:
 
     def __init__(self, program: Program, point: Point, trust: float) -> None:
         self.program, self.point, self.trust = program, point, trust
-        basis, y, m = program.basis, program.y, len(program.y)
+        self.basis = cast(Factorisable, program.basis)
+        basis, y, m = self.basis, program.y, len(program.y)
         z, (u, xi), (alpha, nu), multiplier = point
         (penalty, gradient), self.scores = basis.penalty(z), basis.scores(z)
         self.objective = penalty + program.C * xi.sum()
@@ -120,7 +121,7 @@ class NewtonSystem:
 
     def direction(self, product_change: Array) -> tuple[Point, Array]:
         """Return the step that changes slack × dual by this much, and its effect on the scores."""
-        basis, y, m = self.program.basis, self.program.y, len(self.program.y)
+        basis, y, m = self.basis, self.program.y, len(self.program.y)
         slacks, duals, stiffness = self.point.slacks, self.point.duals, self.stiffness[:m]
         wanted = product_change / duals
         e = wanted[0] - wanted[1] - self.margin_error
@@ -154,7 +155,7 @@ class NewtonSystem:
         """Factorise M, trusting less of the sigmoids' negative curvature until it is definite."""
         while self.trust > 0:
             curvature = self.stiffness + np.maximum(bend, self.trust * bend)
-            if solve := self.program.basis.solver(curvature, self.rho, first):
+            if solve := self.basis.solver(curvature, self.rho, first):
                 return solve
             # The nearer M is to singular, the further its step goes down from a saddle.
             if self.late and self.trust >= 0.7:
@@ -166,7 +167,7 @@ class NewtonSystem:
     def _solver(self, curvature: Array, rho: float = 0, first: Array | None = None) -> Solver:
         """Factorise a matrix that is definite but for rounding, which a heavier diagonal covers."""
         for ridge in (0, 1e-14, 1e-12, 1e-10, 1e-8):
-            if solve := self.program.basis.solver(curvature, rho, first, ridge):
+            if solve := self.basis.solver(curvature, rho, first, ridge):
                 return solve
         raise np.linalg.LinAlgError("The Newton system is singular or not finite.")
 

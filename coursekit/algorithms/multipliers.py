@@ -17,6 +17,19 @@ from coursekit.algorithms.svm import Solution
 from coursekit.support.arrays import Array, Matrix
 
 
+def rate_error(p: float, q: float) -> float:
+    """Like p − q, but never flat."""
+    q = min(max(q, 1e-300), 1 - 1e-16)
+    return float(p * (1 - p) * np.log(p * (1 - q) / (q * (1 - p))))
+
+
+def multiplier_bounds(p: float, constraint: str | None) -> tuple[float, float]:
+    """The least and the most that λ may be. Above 0 it lifts the rate, and below 0 lowers it."""
+    side = 0 if constraint is None or p == 0.5 else rare_side(p)
+    may_lift, may_lower = (constraint == "equal" or side == sign for sign in (1, -1))
+    return -np.inf if may_lower else 0, np.inf if may_lift else 0
+
+
 @dataclass(frozen=True)
 class Lagrangian:
     """What stands in for the hinges and the constraint while α and λ are held."""
@@ -31,8 +44,7 @@ class Lagrangian:
     def __call__(self, f: Array) -> tuple[float, Array, float]:
         """Its value at the scores f, and the α and λ that they call for."""
         y, p, rho = self.svm.y, self.p, self.sharpness * len(self.alpha)
-        short, q = 1 - y * f[: len(y)], np.clip(self.svm.soft_rate(f), 1e-300, 1 - 1e-16)
-        h = p * (1 - p) * np.log(p * (1 - q) / (q * (1 - p)))  # like p − q̂, but never flat
+        short, h = 1 - y * f[: len(y)], rate_error(p, self.svm.soft_rate(f))
         alpha = np.clip(self.alpha + self.sharpness * short, 0, self.svm.C)
         multiplier = float(np.clip(self.multiplier + rho * h, *self.bounds))
         hinges = alpha @ short - np.sum((alpha - self.alpha) ** 2) / (2 * self.sharpness)
@@ -48,9 +60,7 @@ def solve_wide(
     A, own = svm.basis.dense, svm.basis.metric.diagonal()  # the penalty is ½ Σ own·z²
     y, C, m, squares = svm.y, svm.C, len(svm.y), A * A
     length = squares.sum(axis=0)[:-1].sum() / A.shape[0] or 1.0  # the mean ‖x‖²
-    side = 0 if constraint is None or p == 0.5 else rare_side(p)
-    may_lift, may_lower = (constraint == "equal" or side == sign for sign in (1, -1))
-    bounds = -np.inf if may_lower else 0, np.inf if may_lift else 0
+    may_lower, may_lift = bounds = multiplier_bounds(p, constraint)
     held = Lagrangian(svm, p, bounds, min(3 / length, C), np.zeros(m))
     z, f, trace = np.zeros(A.shape[1]), np.zeros(A.shape[0]), []
     while True:

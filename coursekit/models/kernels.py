@@ -41,7 +41,8 @@ class Kernel:
                 K = rbf(X, self.vectors, self.gamma)
             else:
                 K = polynomial(X, self.vectors, self.gamma, self.degree, self.coef0)
-        if not np.isfinite(K).all():
+            is_finite = np.isfinite(K.sum())
+        if not is_finite:
             raise ValueError("The kernel overflows. Standardise the features, or lower the degree.")
         return K
 

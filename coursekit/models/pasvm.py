@@ -23,7 +23,9 @@ from coursekit.algorithms.program import Program
 from coursekit.algorithms.svm import Solution
 from coursekit.language import say
 from coursekit.models.base import COUNT, POSITIVE, between, one_of, rule, summed
+from coursekit.models.expansion import Expansion
 from coursekit.models.kernels import Kernel, KernelClassifier
+from coursekit.models.pasvm_active import solve_active
 from coursekit.models.pasvm_space import (
     LARGE,
     Space,
@@ -257,11 +259,14 @@ class PASVM(KernelClassifier):
             warnings.warn(say(sentence, cause=cause), ConvergenceWarning, stacklevel=3)
 
     def _minimise(self, space: Space, svm: Program, p: float, constraint: str | None) -> Solution:
-        is_large = isinstance(space.basis, SplitBasis) and len(svm.y) > LARGE
+        is_large = isinstance(space.basis, Expansion | SplitBasis) and len(svm.y) > LARGE
         auto = 5e-4 if space.is_wide else 1e-6 if is_large else 1e-11
         tol = auto if self.tol == "auto" else float(self.tol)
         if space.is_wide:
             return solve_wide(svm, p, constraint, tol, self.max_iter)
+        if isinstance(space.basis, Expansion):
+            # One that takes over 100 steps has stalled, and `space.exact` is then the quicker way.
+            return solve_active(svm, p, constraint, tol, min(self.max_iter, 100))
         return solve(svm, iterate(svm, tol), p, constraint, tol, self.max_iter)
 
     def _search_r(self, space: Space, svm: Program, p: float) -> Solution:

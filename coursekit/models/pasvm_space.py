@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -20,16 +20,19 @@ from coursekit.algorithms.linear import from_first_row
 from coursekit.algorithms.svm import Solution
 from coursekit.language import say
 from coursekit.models.base import compact
+from coursekit.models.expansion import Expansion
 from coursekit.models.kernels import Kernel
 from coursekit.models.lapack import Lapack
 from coursekit.models.pasvm_split import SplitBasis
 from coursekit.support.arrays import Array, Matrix
 
-# The split pays from this many unknowns, if the mean of K is this share of its diagonal or more.
-SPLIT_FROM, _WIDE = 250, 0.1
-LARGE = 1000  # past this many rows it pays for any K
+SPLIT_FROM = 250  # from this many independent rows, a Newton step factorises only some of them
+LARGE = 1000  # past this many, more digits are dear
+_WIDE = 0.1  # `SplitBasis` pays if the mean of K is this share of its diagonal or more
 # The most sparse features for which a Newton step factorises its matrix.
 MOST_FACTORISED = 500
+
+Coefficients: TypeAlias = Callable[[Solution], tuple[Array, float]]  # (β, b)
 
 
 class Space(NamedTuple):
@@ -37,7 +40,7 @@ class Space(NamedTuple):
 
     basis: Coordinates
     kernel: Kernel | None
-    coefficients: Callable[[Solution], tuple[Array, float]]  # (β, b)
+    coefficients: Coefficients
     neglected: float = 0.0  # as in `Factor`
     is_wide: bool = False  # whether it is for the method of multipliers
     exact: Callable[[], "Space"] | None = None  # the slow, sure way, should that fail
@@ -54,38 +57,50 @@ def exact_space(kernel: Kernel, X1: Matrix, X2: Matrix | None) -> Space:
         )
         raise ValueError(say(sentence, m=m, unlabelled=unlabelled))
     K = kernel(X1)
-    pays = m > LARGE or K[::8].mean() >= _WIDE * K.diagonal().mean()
+    # The shipped study's kernels take the interior-point method, on whose optima its scores rest.
+    is_active = kernel.name != "precomputed" or m > LARGE
+    pays = is_active or K[::8].mean() >= _WIDE * K.diagonal().mean()
     splits = pays and m >= SPLIT_FROM and unlabelled <= m
     if splits and kernel.name == "rbf" and X2 is None:  # nothing to check or to project
-        return Space(SplitBasis(K, m), kernel, lambda found: (found.beta, found.b))
+        return _whole_space(kernel, K, m, _as_found, is_active)
     factor = factorise(K, Lapack())
     # The split takes K as it is, so K must be semi-definite to within rounding.
     is_exact = factor.neglected <= 2e-12 * K.diagonal().max()
     if splits and is_exact and len(factor.pivots) >= SPLIT_FROM:
-        return _split_space(kernel, K, factor, X2)
+        whole, coefficients = (K, _as_found) if X2 is None else _with_D2(K, kernel(X2), factor)
+        return _whole_space(kernel, whole, m, coefficients, is_active, factor.neglected)
     kernel, pivots = kernel.subset(factor.pivots), factor.pivots
     basis = kernel_basis(factor, Lapack(), None if X2 is None else kernel(X2))
     return Space(basis, kernel, lambda found: (found.beta[pivots], found.b), factor.neglected)
 
 
-def _split_space(kernel: Kernel, K: Array, factor: Factor, X2: Matrix | None) -> Space:
-    """Return the same span in split coordinates. A row of D₂ enters as its projection on it."""
+def _as_found(found: Solution) -> tuple[Array, float]:
+    return found.beta, found.b
+
+
+def _whole_space(
+    kernel: Kernel, K: Array, m: int, read: Coefficients, is_active: bool, neglected: float = 0.0
+) -> Space:
+    """Return the same span with a coefficient for every row of K. The first m are D₁."""
+    if not is_active:
+        return Space(SplitBasis(K, m), kernel, read, neglected)
+    split = cache(lambda: _whole_space(kernel, K.copy(), m, read, False, neglected))
+    return Space(Expansion(K, m), kernel, read, neglected, exact=split)
+
+
+def _with_D2(K: Array, cross: Array, factor: Factor) -> tuple[Array, Coefficients]:
+    """Return K with the rows of D₂, which enter as their projections on the span of D₁."""
     m, rank = len(K), len(factor.pivots)
-    if X2 is None:
-        return Space(
-            SplitBasis(K, m), kernel, lambda found: (found.beta, found.b), factor.neglected
-        )
-    L, cross = np.asfortranarray(factor.features[:rank]), kernel(X2)
+    L = np.asfortranarray(factor.features[:rank])
     features = blas.dtrsm(1, L, cross[:, factor.pivots], side=1, lower=True, trans_a=True)
     cross[:, factor.order[rank:]] = features @ factor.features[rank:].T
-    basis = SplitBasis(np.block([[K, cross.T], [cross, features @ features.T]]), m)
 
     def coefficients(found: Solution) -> tuple[Array, float]:
         beta = found.beta
         beta[factor.pivots] += blas.dtrsv(L, beta[m:] @ features, lower=True, trans=True)
         return beta[:m], found.b
 
-    return Space(basis, kernel, coefficients, factor.neglected)
+    return np.block([[K, cross.T], [cross, features @ features.T]]), coefficients
 
 
 def nystroem_space(kernel: Kernel, X1: Matrix, X2: Matrix | None, landmarks: Array) -> Space:

@@ -10,13 +10,15 @@ from hypothesis import strategies as st
 from scipy.optimize import differential_evolution, lsq_linear
 from scipy.special import expit
 from sklearn.datasets import make_classification
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import pairwise_kernels
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
 from coursekit import PASVM, datasets
-from coursekit.models import pasvm_space
+from coursekit.models import pasvm, pasvm_space
+from coursekit.models.pasvm_active import solve_active
 from coursekit.models.pasvm_reference import solve_literal
 from coursekit.models.pasvm_split import SplitBasis
 
@@ -138,6 +140,12 @@ def test_optimality_conditions(seed, m, share, kernel, C, slope, constraint, unl
     assert stationarity_error(model, X, y, X2, gram(kernel, X, X), gram(kernel, X2, X)) < 2e-3
 
 
+@pytest.fixture
+def no_second_try(monkeypatch):
+    """Fail if a large kernel falls back on the interior-point method."""
+    monkeypatch.setattr(pasvm_space, "SplitBasis", lambda *_: pytest.fail("it fell back"))
+
+
 @pytest.mark.parametrize("kernel", ["rbf", "precomputed"])
 @pytest.mark.parametrize("unlabelled", [False, True])
 @pytest.mark.parametrize("C", [1, 30])
@@ -148,23 +156,50 @@ def test_leaving_weak_rows_out_of_the_steps_keeps_the_optimum(kernel, unlabelled
     if kernel == "precomputed":
         X, X2 = gram("rbf", X, X), gram("rbf", X2, X) if unlabelled else None
     model = PASVM(C, kernel, prior=0.35, **SHAPE)
-    assert isinstance(model._prepare(X, y, X2)[0].basis, SplitBasis)
+    space = model._prepare(X, y, X2)[0]
+    if kernel == "rbf":  # Its first method may end in another optimum. Stop that after a step.
+        active, space = model.fit(X, y, X2).objective_, space.exact()
+        monkeypatch.setattr(pasvm, "solve_active", lambda *given: solve_active(*given[:-1], 1))
+    assert isinstance(space.basis, SplitBasis)
     scores, objective = model.fit(X, y, X2).decision_function(X), model.objective_
     assert model.multiplier_ > 0
+    assert kernel != "rbf" or active == pytest.approx(objective, rel=1e-7 if C == 1 else 0.01)
     monkeypatch.setattr(pasvm_space, "SPLIT_FROM", np.inf)
     assert model.fit(X, y, X2).objective_ == pytest.approx(objective, rel=1e-7)
     assert model.decision_function(X) == pytest.approx(scores, abs=1e-4)
 
 
 @pytest.mark.parametrize("gamma", [0.1, 1])
-def test_rougher_steps_on_many_rows_keep_the_optimum(gamma, monkeypatch):
+def test_fewer_digits_on_many_rows_keep_the_optimum(gamma, monkeypatch, no_second_try):
     X, y = overlapping(1100, 0, n=10)
     model = PASVM(gamma=gamma).fit(X, y)
     scores, objective = model.decision_function(X), model.objective_
+    monkeypatch.undo()
     monkeypatch.setattr(pasvm_space, "SPLIT_FROM", np.inf)
     assert model.fit(X, y).trace_["gap"][-1] < 1e-11
     assert objective == pytest.approx(model.objective_, rel=2e-6)
     assert scores == pytest.approx(model.decision_function(X), abs=5e-3)
+
+
+@pytest.mark.parametrize("constraint", ["at_least", "equal", None])
+@pytest.mark.parametrize("share", [0.15, 0.5, 0.8])
+@pytest.mark.parametrize(("C", "slope"), [(0.03, 4), (1, 1), (1, 10), (100, 4)])
+def test_optimality_conditions_on_a_large_kernel(constraint, share, C, slope, no_second_try):
+    X, y = overlapping(260, 2, share, n=3)
+    model, K = PASVM(C, slope=slope, constraint=constraint, **SHAPE).fit(X, y), gram("rbf", X, X)
+    excess = expit(slope * model.decision_function(X)).mean() - share
+    if constraint == "equal" or model.multiplier_ != 0:
+        assert constraint and excess == pytest.approx(0, abs=2e-7)
+    if constraint == "at_least":
+        assert (1 - 2 * share) * excess >= -2e-7 and model.multiplier_ >= 0
+    assert stationarity_error(model, X, y, X, K, K) < 1e-5
+
+
+def test_a_large_kernel_that_stops_early_warns_and_meets_the_constraint():
+    X, y = overlapping(260, 0, 0.15)
+    with pytest.warns(ConvergenceWarning, match="max_iter=3"):
+        model = PASVM(max_iter=3).fit(X, y)
+    assert expit(4 * model.decision_function(X)).mean() >= 0.15 - 1e-7
 
 
 def test_many_overlapping_rows_do_not_hold_the_solver_on_a_saddle():
