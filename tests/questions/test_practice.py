@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from coursekit import exercises, language
 from coursekit.exercises.revision.record import DAY, FIRM, Record, Standing
-from coursekit.exercises.revision.syllabus import plain, syllabus
+from coursekit.exercises.revision.syllabus import heading, plain, syllabus
 from coursekit.exercises.revision.widget import RECORD, PracticeWidget
 from coursekit.lessons import PRACTICE, lesson_name, lesson_paths, lessons_folder
 from coursekit.tools.cli import main
@@ -159,10 +159,10 @@ def test_a_translated_section_is_a_heading_of_the_translated_lesson(code, tmp_pa
         write_notebook(in_language(read_notebook(path), path.name, code), tmp_path / path.name)
     with language.speaking(code):
         lost = [
-            (lesson.file, kind.section, language.translated(kind.section))
+            (lesson.file, kind.section, heading(kind))
             for lesson in syllabus(lesson_paths(tmp_path))
             for kind in lesson.kinds()
-            if "#" not in lesson.link(kind.section)
+            if "#" not in lesson.link(kind)
         ]
     assert [each for each in lost if each[1] != each[2]] == []  # the rest await a translation
 

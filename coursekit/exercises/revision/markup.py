@@ -9,7 +9,7 @@ from coursekit.exercises.feedback import Feedback, as_html
 from coursekit.exercises.notation import paragraphs
 from coursekit.exercises.quizzes import translated_html
 from coursekit.exercises.revision.record import FIRM, Record
-from coursekit.exercises.revision.syllabus import Lesson
+from coursekit.exercises.revision.syllabus import Lesson, heading
 from coursekit.language import say
 
 # A phone's number pad has no minus sign and no slash.
@@ -70,14 +70,14 @@ def reply(asked: Asked, feedback: Feedback, link: str) -> str:
 
 
 def _link(lesson: Lesson, kind: Drawn, words: str) -> str:
-    address = escape(lesson.link(kind.section))
+    address = escape(lesson.link(kind))
     return (
         f'<a class="ck-reread" href="{address}" target="_blank">{words}</a>' if address else words
     )
 
 
 def reread(lesson: Lesson, kind: Drawn) -> str:
-    words = [escape(lesson.title), translated_html(kind.section)]
+    words = [escape(lesson.title), as_html(heading(kind))]
     return _link(lesson, kind, " → ".join(filter(None, words)))
 
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from coursekit.exercises.catalogue import questions
 from coursekit.exercises.drawn import Drawn
-from coursekit.language import translated
+from coursekit.language import catalogue, language, lesson_locale
 from coursekit.support.notebook_names import lesson_name, lesson_paths
 
 # By these, a lesson of the course is known after it has been renamed.
@@ -30,15 +30,21 @@ class Lesson:
     def kinds(self) -> list[Drawn]:
         return [kind for name in self.names for kind in questions(name)]
 
-    def link(self, section: str) -> str:
+    def link(self, kind: Drawn) -> str:
         """To the top, if the section has been cut. Nothing, if the lesson is not at hand."""
-        found = self.anchors.get(plain(translated(section))) or self.anchors.get(plain(section))
+        found = self.anchors.get(plain(heading(kind))) or self.anchors.get(plain(kind.section))
         return f"{self.address}#{found}" if found else self.address
 
 
-def plain(heading: str) -> str:
+def heading(kind: Drawn) -> str:
+    """From its own lesson's catalogue: another lesson may translate the same words otherwise."""
+    words = catalogue(lesson_locale(kind.lesson) / f"{language()}.po")
+    return words.get(kind.section, kind.section)
+
+
+def plain(text: str) -> str:
     """What is the same in a heading's Markdown and on its page."""
-    return re.sub(r"[\W_]", "", heading)
+    return re.sub(r"[\W_]", "", text)
 
 
 def syllabus(paths: Sequence[Path]) -> list[Lesson]:
@@ -71,8 +77,8 @@ def _read(path: Path) -> Lesson | None:
             if cell["cell_type"] == "code":
                 names += _OWN_NAME.findall(source)
             else:
-                for heading in _HEADING.findall(source):
-                    headings.setdefault(heading, cell.get("id"))
+                for text in _HEADING.findall(source):
+                    headings.setdefault(text, cell.get("id"))
     except (OSError, ValueError, KeyError, TypeError):  # Jupyter may be saving it just now
         return None
     anchors = {plain(text): f"cell-id={cell}" for text, cell in headings.items() if cell}
