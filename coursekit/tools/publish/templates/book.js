@@ -23,9 +23,9 @@ async function typeset() {
   for (const words of document.querySelectorAll("strong, em")) words.role = "none";
   // The body is as wide as the text of a page.
   for (const part of document.querySelectorAll("table, .output pre")) {
-    const room = part.parentElement.clientWidth;
-    const smallest = part.matches("pre") ? 0.7 : 0; // beyond that, its lines wrap
-    if (part.scrollWidth > room + 1) part.style.zoom = Math.max(smallest, (0.98 * room) / part.scrollWidth);
+    const scale = part.parentElement.clientWidth / (part.scrollWidth - 1);
+    const smallest = part.matches("pre") ? 0.7 : 0; // below that, its lines wrap instead
+    if (smallest < scale && scale < 1) part.style.zoom = 0.98 * scale;
     part.classList.add("fitted");
   }
 }
