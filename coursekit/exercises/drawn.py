@@ -224,6 +224,6 @@ class Asked:
         )
         feedback = exercise.check(given)
         if feedback.status == "wrong" and feedback.cause is None and len(given) > 1:
-            first = np.argmin(np.isclose(given, self.answer, atol=kind.tolerance))
+            first = np.argmax(np.abs(np.array(given) - self.answer) > kind.tolerance)
             return Feedback("wrong", say("Look again at “{box}”.", box=self.labels()[first]))
         return replace(feedback, message=feedback.reason)

@@ -31,6 +31,7 @@ NAMES |= {"exp", "log", "gamma"}
 CODE = re.compile(r"(?s)```.*?```|`.*?`|\$.*?\$|{.*?}|[a-z]+_[a-z_]+")
 # Code, and a word of a mail: between quotes, or at the head of a row.
 RIGHTLY_ENGLISH = re.compile(r"(?m)`.*?`|<code>.*?</code>|[“«]\s?[a-z]+\s?[”»]|^[a-z]+  ")
+MAILS = re.compile(rf"{re.escape(MAIL)}|Click here for free money|Are you free on Friday\?")
 ENGLISH_WORDS = re.compile(
     r"\b([Tt]he|of|and|is|are|with|[Yy]our|[Ee]ach|at|for|to|from|[Tt]his)\b"
 )
@@ -125,7 +126,7 @@ def test_a_translated_lesson(part, language, glyphs, tmp_path, monkeypatch):
             shown += (speech.translated(mistake.message) for mistake in exercise.mistakes)
 
     def left(text):
-        return without_stale(RIGHTLY_ENGLISH.sub("", text.replace(MAIL, "")), language, part.name)
+        return without_stale(RIGHTLY_ENGLISH.sub("", MAILS.sub("", text)), language, part.name)
 
     assert [text for text in shown if ENGLISH_WORDS.search(left(text))] == []
     # In Chinese, a Latin word that no translator wrote is a label that was never offered to one.
