@@ -1,6 +1,6 @@
 """Primal-dual interior-point steps for an SVM with one more constraint.
 
-docs/pasvm.md derives the step, in the same notation.
+docs/contributor/solvers.md derives the step, in the same notation.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 """The method of multipliers, for a linear SVM or PASVM with too many features to factorise.
 
 Newton's method minimises the augmented Lagrangian, in which each hinge has a rounded corner. Then
-the multipliers move, and the corners get sharper. docs/pasvm.md has the equations.
+the multipliers move, and the corners get sharper. docs/contributor/solvers.md has the equations.
 """
 
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Reads a lesson's words from the TOML files beside its code. docs/editing.md has the format."""
+"""Reads a lesson's words from the TOML files beside its code. See docs/contributor/lessons.md."""
 
 import re
 import tomllib

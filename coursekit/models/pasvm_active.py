@@ -1,7 +1,7 @@
 """PASVM on a large kernel matrix, by Newton steps that factorise only the rows near the margin.
 
 Each hinge has a rounded corner, as in the method of multipliers, and the corners get sharper.
-Here α carries the sign of y. docs/pasvm.md has the equations.
+Here α carries the sign of y. docs/contributor/solvers.md has the equations.
 """
 
 from dataclasses import dataclass, replace

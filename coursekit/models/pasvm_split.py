@@ -2,7 +2,7 @@
 
 K = UUᵀ + E, where the few columns of U are its broad directions and E is the rough rest. A row
 of small curvature is felt through U and its own entry of E alone. That changes the steps but not
-the optimum, as the scores and the residuals use all of K. docs/pasvm.md has the equations.
+the optimum, as the scores and the residuals use all of K. See docs/contributor/solvers.md.
 """
 
 import numpy as np

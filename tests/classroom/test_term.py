@@ -1,4 +1,4 @@
-"""The walk through a term that docs/teaching.md tells, with a real JupyterLab and a real form."""
+"""The term of docs/instructor/teaching.md, with a real JupyterLab and a real form."""
 
 import base64
 import io

@@ -6,7 +6,7 @@ from pathlib import Path
 from coursekit import exercises
 from coursekit.exercises import catalogue
 
-GUIDE = Path(__file__).parents[2] / "docs" / "editing.md"
+GUIDE = Path(__file__).parents[2] / "docs/instructor/editing.md"
 
 
 def test_its_exercises_quiz_and_lab_work(tmp_path, monkeypatch):

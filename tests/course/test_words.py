@@ -10,7 +10,7 @@ from coursekit.exercises import ByHand, Code, Mistake
 from coursekit.exercises.catalogue import lesson_modules
 from coursekit.exercises.words import Verdicts, WordsError, read_quiz, with_words
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "editing.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/contributor/lessons.md").read_text(encoding="utf-8")
 WORDS, QUIZ = re.findall(r"(?s)```toml\n(.*?)```", GUIDE)[:2]
 WORDS = '[pair]\nhints = ["θ first."]\nmistakes = [["half", [2, "..."], "Half."]]\n\n' + WORDS
 

@@ -82,7 +82,7 @@ def test_the_front_page_leads_to_the_lessons_the_glossary_and_the_reference(site
 def test_the_manual_is_a_link_away_and_not_in_the_sidebar(site, pages):
     front, manual = (pages[(site / name).resolve()] for name in ("index.html", "manual.html"))
     assert front.select("article a[href='manual.html']")
-    assert manual.select("article a[href='docs/site.html']")
+    assert manual.select("article a[href='docs/instructor/site.html']")
     assert front.select(".sidebar-tree a[href^=notebooks]")
     assert not front.select(".sidebar-tree a[href*=docs], .sidebar-tree a[href*=manual]")
 

@@ -24,7 +24,7 @@ from coursekit.tools.questions.bank import chosen_kinds, kinds_by_lesson
 from coursekit.tools.questions.moodle import wrong_numbers
 from coursekit.tools.questions.papers import Exam, papers_of
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "questions.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs/instructor/questions.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1]
 OWN = EXAMPLE.replace('"perceptron"', '"birds"')
 ODD = r"<b>a</b> & ]]> {1:SA:=x} ~ # \} (y)"

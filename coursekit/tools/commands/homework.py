@@ -90,7 +90,7 @@ def _assign(args: argparse.Namespace) -> None:
     if source.resolve().parent == homework_folder().resolve():
         print(
             "This sheet's solutions and hidden cases are public, in the course's repository. For "
-            "marks that count, set a sheet of your own: see docs/homework.md."
+            "marks that count, set a sheet of your own: see docs/instructor/homework.md."
         )
 
 

@@ -40,7 +40,9 @@ def read_rules(path: Path, roster: Roster) -> Rules:
         rate = _number("percent_per_day", settings.pop("percent_per_day", 0))
         return Rules(rate, **{name: _table(name, got, roster) for name, got in settings.items()})
     except ValueError as error:
-        raise ValueError(f"{path} cannot be used: {error}. docs/marking.md shows one.") from None
+        raise ValueError(
+            f"{path} cannot be used: {error}. See docs/instructor/marking.md."
+        ) from None
 
 
 def _table(name: str, table: object, roster: Roster) -> dict[str, float]:

@@ -110,7 +110,7 @@ def _sheet(path: Path, notebook: NotebookNode) -> Sheet:
     if not parts:
         raise ValueError(
             f"{path.name} has nothing to mark. Tag a code cell exercise:NAME or a Markdown cell "
-            "answer:NAME, and give it a tag such as points:10. See docs/homework.md."
+            "answer:NAME, and give it a tag such as points:10. See docs/instructor/homework.md."
         )
     return Sheet(path.resolve(), notebook, tuple(parts))
 

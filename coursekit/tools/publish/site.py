@@ -35,6 +35,7 @@ from coursekit.tools.publish.live.runtime import try_runtime
 from coursekit.tools.publish.reference import reference_pages
 from coursekit.tools.publish.search import write_search_index
 
+_READERS = ("student", "instructor", "contributor", "reference")  # the folders of docs/
 _SKELETON = assets.TEMPLATES / "site"
 _RELATIVE_LINK = re.compile(r"(!?)\[([^\[\]]*)\]\((?!\w+:|#)([^)#\s]+)(#[^)\s]*)?\)")
 
@@ -78,9 +79,10 @@ class _Site:
         self.to_top = "../" if self.folders[language()] else ""
         self.appendices = [lessons_folder() / name for name in APPENDICES]
         # A checkout has the manual; a wheel has not.
-        self.manual = sorted((lessons_folder().parent / "docs").glob("*.md"))
+        root = lessons_folder().parent
+        self.manual = [p for name in _READERS for p in sorted(root.glob(f"docs/{name}/*.md"))]
         self.places = {p: source / "notebooks" / p.name for p in [*self.lessons, *self.appendices]}
-        self.places |= {path: source / "docs" / path.name for path in self.manual}
+        self.places |= {path: source / path.relative_to(root) for path in self.manual}
         self.warnings: list[str] = []
         self.front = FrontPage(self.built)
         self.syllabus = site_syllabus(self.lessons)
@@ -121,7 +123,7 @@ class _Site:
     def _write_sources(self, has_book: bool) -> None:
         (self.built / "notebooks").mkdir(parents=True)
         for path, place in self.places.items():
-            place.parent.mkdir(exist_ok=True)
+            place.parent.mkdir(parents=True, exist_ok=True)
             if path.suffix == ".md":
                 text = read_appendix(path) if path in self.appendices else path.read_text("utf-8")
                 place.write_text(self._relink(text, path), encoding="utf-8")
@@ -135,7 +137,10 @@ class _Site:
             _in_english(say("Reference")): list(reference),
         }
         if self.manual:  # an orphan, so that it stays out of the student's sidebar
-            pages = toctree([f"docs/{path.stem}" for path in self.manual], ":maxdepth: 1")
+            pages = "\n\n".join(
+                toctree([f"docs/{name}/*"], ":glob:", ":maxdepth: 1", f":caption: {name.title()}")
+                for name in _READERS
+            )
             manual = f"---\norphan: true\n---\n\n# {_in_english(say('Manual'))}\n\n{pages}\n"
             (self.source / "manual.md").write_text(manual, encoding="utf-8")
         index = self.front.markdown(
@@ -155,16 +160,16 @@ class _Site:
     def _finish_pages(self) -> None:
         """Mend and translate what the theme wrote, and add a font if any page has Chinese."""
         pages = [*self.built.glob("*.html"), *self.built.glob("notebooks/*.html")]
-        pages += self.built.glob("docs/*.html")
+        pages += self.built.glob("docs/*/*.html")
         texts = {path: mend_for_screen_readers(path.read_text("utf-8")) for path in pages}
         if language() != ENGLISH:
             texts = {path: translate_theme(text) for path, text in texts.items()}
         scripts = [path.read_text("utf-8") for path in self.built.glob("_static/translations.js")]
         has_font = write_font([*texts.values(), *scripts], self.built / "_static")
         for path, text in texts.items():
-            root = "" if path.parent == self.built else "../"
+            root = "../" * len(path.parent.relative_to(self.built).parts)
             link = f'<link rel="stylesheet" href="{root}_static/chinese.css">\n' if has_font else ""
-            if path.parent.name == "docs" or path.stem.startswith("coursekit"):
+            if path.is_relative_to(self.built / "docs") or path.stem.startswith("coursekit"):
                 text = text.replace("<article ", f'<article lang="{ENGLISH}" ', 1)
             path.write_text(text.replace("</head>", f"{link}</head>", 1), encoding="utf-8")
 

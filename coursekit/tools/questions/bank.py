@@ -58,7 +58,7 @@ def kinds_by_lesson(lessons: Sequence[Path], without: Sequence[str] = ()) -> Ban
     if not bank:
         raise ValueError(
             f"There are no questions on {', '.join(path.stem for path in lessons)}. Name other "
-            "lessons too, or add a kind as docs/questions.md shows."
+            "lessons too, or add a kind as docs/instructor/questions.md shows."
         )
     return bank
 
