@@ -3,6 +3,7 @@
 import re
 import string
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -30,6 +31,16 @@ def shown_numbers(asked, text):
             yield from shown_numbers(asked, asked.kind.words.get(value, ""))
         elif value is not None:
             yield from np.ravel(value)
+
+
+def test_the_readmes_give_the_size_of_the_bank():
+    root = Path(__file__).parents[2]
+    for name, words in [
+        ("", "kinds of question"),
+        (".fr", "types de questions"),
+        (".zh", "类题目"),
+    ]:
+        assert f"{len(KINDS)} {words}" in (root / f"README{name}.md").read_text(encoding="utf-8")
 
 
 def test_names_and_titles_are_unique():

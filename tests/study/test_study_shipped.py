@@ -11,7 +11,7 @@ from coursekit.study import engine, protocol, storage
 from coursekit.study.methods import BUILT_IN
 from coursekit.study.protocol import Task
 
-STALE = "The shipped results are stale. docs/reference/study.md says how to make them again."
+STALE = "The shipped results are stale. docs/contributor/lessons.md says how to remake them."
 SAMPLE = [
     Task("spectfheart", 0.0, 0),
     Task("ecoli3", 0.03, 1),
