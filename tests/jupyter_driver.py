@@ -12,9 +12,6 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-SETTINGS = {
-    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-}
 EVERY_CELL_DRAWN = {"@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"}}
 
 
@@ -33,7 +30,7 @@ def jupyter_lab(folder, command=("jupyterlab",), data=None, windowed=False):
         return f"http://127.0.0.1:{port}/{path}{'&' if '?' in path else '?'}token={token}"
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
-        for name, values in (SETTINGS if windowed else SETTINGS | EVERY_CELL_DRAWN).items():
+        for name, values in ({} if windowed else EVERY_CELL_DRAWN).items():
             file = Path(home, "lab", "user-settings", f"{name}.jupyterlab-settings")
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(json.dumps(values), encoding="utf-8")

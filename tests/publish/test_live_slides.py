@@ -39,6 +39,10 @@ def test_after_run_all_the_first_slide_fills_the_screen_and_the_keys_work(page):
         assert place(page)[0] == number
 
 
+def test_no_notice_of_jupyters_own_covers_a_slide(page):
+    assert page.locator(".Toastify__toast").all_inner_texts() == []
+
+
 def test_dragging_a_point_on_a_slide_moves_the_boundary(page):
     lab = LabDriver(turn_to(page, ".ck-lab"))
     assert not page.locator(SHOWN).locator(".cm-editor").last.is_visible()
