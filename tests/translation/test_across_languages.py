@@ -96,6 +96,13 @@ def test_a_followed_handout_is_translated_whole(marking, tmp_path):
     assert not any(" the " in text or "Points" in text or "answer" in text for text in prose)
 
 
+def prose_of(form):
+    """The first cell holds a digest of the submission."""
+    cells = nbformat.read(form, 4).cells[1:]
+    prose = (each for each in cells if each.cell_type == "markdown")
+    return [each.source for each in prose if "nbgrader" not in each.metadata]
+
+
 def test_one_class_hands_in_three_languages(marking, tmp_path):
     files = {}
     for code in ("en", "fr", "zh"):
@@ -114,6 +121,9 @@ def test_one_class_hands_in_three_languages(marking, tmp_path):
     assert (rows[0]["status"], rows[0]["part count_safe"]) == ("marked", "2.5")
     assert rows[0]["part weighted_theta"] == "8"
     for code in ("fr", "zh"):
+        (form,) = (marking / "autograded" / code).rglob("*.ipynb")
+        (english,) = (marking / "autograded" / "en").rglob("*.ipynb")
+        assert prose_of(form) == prose_of(english) and "The leading" in "".join(prose_of(form))
         page = (marking / "feedback" / f"{code}.html").read_text(encoding="utf-8")
         with speaking(code):
             assert say("What you wrote") in page

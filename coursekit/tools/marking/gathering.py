@@ -1,7 +1,9 @@
 """From the files that came in to a job for each student, or the reason why there is none."""
 
+from contextlib import suppress
 from importlib.metadata import version
 
+from coursekit.language import ENGLISH
 from coursekit.tools.marking import identical
 from coursekit.tools.marking.folder import Folder
 from coursekit.tools.marking.following import Following
@@ -12,7 +14,7 @@ from coursekit.tools.marking.roster import Roster, Student
 from coursekit.tools.marking.sandbox import Sandbox
 from coursekit.tools.marking.sheet import Sheet
 from coursekit.tools.marking.submissions import NotMarkable, choose, sort_out
-from coursekit.tools.marking.work import digest, lay_out, typed_id
+from coursekit.tools.marking.work import digest, language_of_work, lay_out, read_work, typed_id
 from coursekit.tools.marking.worker import Job
 from coursekit.tools.marking.written import stray_text
 
@@ -60,13 +62,15 @@ def gather(
         around = digest(texts, sorted(beside))
         found.append((student, notebook.path, typed_id(cells), around, tuple(beside.values())))
     following.by_notebook(work)
-    alike, setting, jobs = identical.flags(prints), _setting(folder, sandbox), []
+    language = _markers_language(folder, sheet)
+    alike, setting, jobs = identical.flags(prints), _setting(folder, sandbox, language), []
     for student, path, typed, around, shown in found:
         numbers, flags = _numbers(student, typed, sheet, roster)
         if student.id in alike:
             flags["identical"] = alike[student.id]
         inputs = digest(work[student.id], around, numbers, flags, setting)
-        jobs.append(Job(student.key, path, numbers, flags, work[student.id], inputs, around, shown))
+        digests = work[student.id], inputs, around
+        jobs.append(Job(student.key, path, numbers, flags, *digests, shown, language))
     placed = {file.digest for files in chosen.values() for file in files}
     for name, files in unknown.items():
         if placed.isdisjoint(file.digest for file in files):
@@ -80,11 +84,18 @@ def _label(files: list[Upload], chosen: Upload) -> str:
     return max(files, key=lambda f: (f.digest == chosen.digest, f.name.suffix == ".ipynb")).label
 
 
-def _setting(folder: Folder, sandbox: Sandbox) -> str:
+def _markers_language(folder: Folder, sheet: Sheet) -> str:
+    """The one in which the sheet was set, whichever a student chose."""
+    with suppress(OSError, ValueError):  # marking does not need the handout's notebook
+        return language_of_work(read_work(folder.handout / sheet.path.name, sheet))
+    return ENGLISH
+
+
+def _setting(folder: Folder, sandbox: Sandbox, language: str) -> str:
     """A digest of all that every student's result rests on."""
     files = (file.digest for file in files_in(folder.private) if file.name.suffix != ".pyc")
     limits = (sandbox.seconds, sandbox.megabytes, bool(sandbox.deno))
-    return digest(*files, *limits, version("coursekit"))
+    return digest(*files, *limits, language, version("coursekit"))
 
 
 def _numbers(

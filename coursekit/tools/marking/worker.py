@@ -5,23 +5,25 @@ import multiprocessing
 import os
 import signal
 import threading
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from coursekit.language import speaking
+from coursekit.language import ENGLISH, speaking
 from coursekit.support.files import write_whole
 from coursekit.tools.marking import written
 from coursekit.tools.marking.folder import Folder
 from coursekit.tools.marking.form import REVIEW, form_of
 from coursekit.tools.marking.handout import SAMPLE_ID
 from coursekit.tools.marking.inbox import Upload
-from coursekit.tools.marking.judge import Marked, Verdict, mark
+from coursekit.tools.marking.judge import Marked, Run, Verdict, mark
 from coursekit.tools.marking.sandbox import Sandbox
 from coursekit.tools.marking.sheet import Sheet, is_private, translated_sheet
-from coursekit.tools.marking.work import Cell, language_of_work, read_work
+from coursekit.tools.marking.work import Cell, Slot, language_of_work, read_work
+from coursekit.tools.translation.notebook import in_language
 
 _FORMAT = 1
 
@@ -38,22 +40,44 @@ class Job:
     inputs: str
     around: str = ""  # a digest of the text outside the written parts, and of the files beside
     beside: tuple[Upload, ...] = ()
+    markers_language: str = ENGLISH
 
 
 def do(job: Job, folder: Folder, sheet: Sheet, handout: NotebookNode, sandbox: Sandbox) -> Marked:
     work = read_work(job.notebook, sheet)
-    sheet = translated_sheet(sheet, language := language_of_work(work))
-    with speaking(language):
-        marked, slots, run = mark(sheet, handout, folder.handout, work, job.id_for_numbers, sandbox)
+
+    def mark_in(language: str) -> tuple[Marked, list[Slot], Run]:
+        worded = translated_sheet(sheet, language)
+        with speaking(language):
+            return mark(worded, handout, folder.handout, work, job.id_for_numbers, sandbox)
+
+    marked, slots, run = mark_in(language := language_of_work(work))
     marked.language = language
     written.complete(marked, slots, sheet, job.beside)
     marked.flags = job.flags | marked.flags
     marked.verdicts[REVIEW] = Verdict(0, digest=f"{job.work} {sorted(marked.flags)}")
     path = folder.form(job.key, sheet)
     files = written.shown_files(job.beside, path)
-    form = form_of(sheet, marked, slots, run, job.beside, files, job.inputs)
+    shown = marked
+    if language != job.markers_language:
+        shown = _reworded(marked, lambda: mark_in(job.markers_language)[0])
+        questions = in_language(handout, sheet.name, job.markers_language).cells
+        by_id = {cell.id: cell for cell in questions}
+        for slot in slots:
+            slot.given = by_id.get(slot.given.id, slot.given)
+    markers_sheet = translated_sheet(sheet, job.markers_language)
+    form = form_of(markers_sheet, shown, slots, run, job.beside, files, job.inputs)
     write_whole(path, nbformat.writes(form))
     return marked
+
+
+def _reworded(marked: Marked, mark_again: Callable[[], Marked]) -> Marked:
+    """The checker words a reason as it finds it, so another language takes another run. That run
+    gives no points, and its words are taken only where it found the same."""
+    told = {name: verdict for name, verdict in marked.verdicts.items() if verdict.reason}
+    again = mark_again().verdicts if told else {}
+    same = [n for n, v in told.items() if (v.points, v.cause) == (again[n].points, again[n].cause)]
+    return replace(marked, verdicts=marked.verdicts | {name: again[name] for name in same})
 
 
 def refuse_unfit(folder: Folder, sheet: Sheet, handout: NotebookNode, sandbox: Sandbox) -> None:
