@@ -110,6 +110,19 @@ def test_a_second_handout_drops_what_was_withdrawn_and_may_lie_inside(coursekit,
     assert contents(out).keys() == PUBLIC ^ {"run.py", "stray.txt", ".coursekit-handout.json"}
 
 
+def test_a_name_that_ends_in_zip_gives_a_zip_and_spares_one_of_your_own(coursekit, private):
+    for _ in range(2):
+        coursekit("handout", TEACHING, "--out", "out/edition.zip")
+    coursekit("lab", "student", "--from", "out/edition.zip")
+    with zipfile.ZipFile("out/edition.zip", "a") as archive:
+        assert set(archive.namelist()) == PUBLIC <= contents(Path("student")).keys()
+        assert not any(b"SECRET" in archive.read(name) for name in PUBLIC)
+        archive.writestr("timetable.txt", "Monday")
+    before = Path("out/edition.zip").read_bytes()
+    assert "changed since" in coursekit("handout", TEACHING, "--out", "out/edition.zip", status=1)
+    assert Path("out/edition.zip").read_bytes() == before
+
+
 def test_a_source_that_is_no_edition_gets_a_remedy(coursekit, private):
     put("05_a.ipynb", "{")
     write(Path("wrapped/private/01_a.ipynb"), cell("a"))

@@ -17,7 +17,7 @@ def register(subcommands: Subcommands) -> None:
     )
     parser.add_argument("source", type=Path, metavar="SOURCE", help="such as my-teaching")
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="the folder to write to"
+        "--out", type=Path, required=True, metavar="DIR", help="a folder, or a NAME.zip"
     )
     add_language(parser, "to translate into; passages that you changed stay as they are")
     parser.set_defaults(run=run)
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
     sys.stdout.flush()
     for warning in edition.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
-    print(f"Share {out}, or a zip of it. Students follow it with `coursekit lab --from PATH`.")
+    print(f"Share {out}. Students follow it with `python run.py --from PATH`.")
 
 
 def left_out_lines(reasons: dict[str, str]) -> list[str]:

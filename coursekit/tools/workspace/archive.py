@@ -1,17 +1,46 @@
-"""Unpack a zip that somebody else made."""
+"""Pack an edition into a zip, and unpack a zip that somebody else made."""
 
+import io
 import re
 import shutil
 import stat
 import unicodedata
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+
+from coursekit.support.files import write_whole
 
 _MOST_MEMBERS = 20_000
 Members = list[tuple[PurePosixPath, ZipInfo]]
+
+
+def pack(files: dict[str, bytes], zip_path: Path) -> None:
+    """Replaces only a zip that this function wrote, and that nobody has changed since."""
+    if zip_path.exists() and not _is_as_packed(zip_path):
+        raise ValueError(
+            f"Nothing was written, because `coursekit handout` did not write {zip_path}, or it has "
+            "changed since. Move it away, or give another name after --out."
+        )
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        for name, content in sorted(files.items()):
+            archive.writestr(name, content)
+        archive.comment = _seal(archive)
+    write_whole(zip_path, packed.getvalue())
+
+
+def _seal(archive: ZipFile) -> bytes:
+    listing = ascii([(member.filename, member.CRC) for member in archive.infolist()])
+    return b"coursekit handout %08x" % zlib.crc32(listing.encode())
+
+
+def _is_as_packed(zip_path: Path) -> bool:
+    with suppress(BadZipFile), _open(zip_path) as archive:
+        return archive.comment == _seal(archive)
+    return False
 
 
 def unpack(zip_path: Path, folder: Path, limit_bytes: int) -> None:

@@ -20,7 +20,7 @@ from coursekit.tools.publish.destination import staging
 from coursekit.tools.publish.images import attach_images
 from coursekit.tools.translation.glossary import translate_glossary
 from coursekit.tools.translation.notebook import translate_notebook, translator
-from coursekit.tools.workspace.archive import unpack
+from coursekit.tools.workspace.archive import pack, unpack
 from coursekit.tools.workspace.contents import SHARE, Contents, gather, unwrapped
 from coursekit.tools.workspace.matching import same_lesson
 from coursekit.tools.workspace.migration import migrate_notebook, migrate_script
@@ -80,12 +80,15 @@ def write_handout(source: Path, out: Path, language: str = ENGLISH) -> Edition:
     if out.resolve().is_relative_to(source.resolve() / SHARE):
         raise ValueError(f"{SHARE} is for files that go with the lessons. Name another --out.")
     edition = read_edition(source, blank=True).translated(language)
+    files = dict(edition.others)
+    for name, notebook in edition.notebooks.items():
+        remove_speaker_notes(notebook)
+        notebook.metadata[_HANDED_OUT] = {"format": 1}
+        files[name] = as_bytes(notebook)
+    if out.suffix.lower() == ".zip" and not out.is_dir():
+        pack(files, out)
+        return edition
     with staging(out, "handout", complete=True) as folder:
-        files = dict(edition.others)
-        for name, notebook in edition.notebooks.items():
-            remove_speaker_notes(notebook)
-            notebook.metadata[_HANDED_OUT] = {"format": 1}
-            files[name] = as_bytes(notebook)
         for name, content in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
