@@ -10,7 +10,7 @@ dependencies:
   - python>=3.11
   - anywidget>=0.9.13
   - babel>=2.16
-  - chardet>=7.4.3
+  - chardet>=7.4.3,!=7.5.*,!=7.6.*,!=7.7.*
   - contourpy>=1.3
   - filelock>=3.16
   - fonttools>=4.53

@@ -270,6 +270,12 @@ def test_short_file_in_any_encoding(read_text, encoding, header, labels):
     assert list(data.y) == labels * 2
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_plain_letters_in_utf_16_without_a_byte_order_mark(read_text, encoding):
+    text = "x,label\n" + "".join(f"{i}.5,{'ab'[i % 2]}\n" for i in range(40))
+    assert list(read_text(text.encode(encoding)).y) == ["a", "b"] * 20
+
+
 @pytest.mark.parametrize(
     ("encoding", "labels"),
     [
