@@ -171,6 +171,26 @@ def test_a_bad_folder_gets_a_message(course, launches, capsys, words, message):
     assert not launches
 
 
+@pytest.mark.parametrize(
+    ("words", "meant"),
+    [
+        (["--updat"], "--update"),
+        (["--upgrade"], "--update"),
+        (["update"], "--update"),
+        (["--form", "edition.zip"], "--from"),
+        (["--language=fr"], "--lang"),
+        (["--nostart"], "--no-start"),
+    ],
+)
+def test_a_mistyped_option_is_named_before_anything_is_copied(
+    course, launches, capsys, tmp_path, words, meant
+):
+    before = set(tmp_path.iterdir())
+    assert main(["lab", *words]) == 1
+    assert f"Did you mean {meant!r}?" in capsys.readouterr().err
+    assert not launches and set(tmp_path.iterdir()) == before
+
+
 @pytest.mark.skipif(os.name != "posix", reason="sends Ctrl-C as a POSIX signal")
 def test_jupyterlab_serves_the_copy_and_stops_on_ctrl_c(course, tmp_path):
     script = (

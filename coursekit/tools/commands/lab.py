@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
@@ -27,6 +28,7 @@ _SWITCHES = {
     "--expose-app-in-browser",
     "--no-browser",
 }
+_OWN_OPTIONS = ("--lang", "--from", "--update", "--no-start")
 
 
 def register(subcommands: Subcommands) -> None:
@@ -72,6 +74,7 @@ def run(args: argparse.Namespace) -> None:
     default = Path(os.environ.get("COURSEKIT_HOME", ""), args.default_folder)
     folder = (Path(named).expanduser() if named else default).resolve()
     with speaking(args.lang or Record.read(folder).language):
+        _refuse_misspelt(options, None if folder.exists() else named)
         if folder.exists() and not folder.is_dir():
             raise ValueError(
                 say("{path} is a file. Name a folder for your copy of the lessons.", path=folder)
@@ -159,6 +162,17 @@ def _split(words: list[str]) -> tuple[str | None, list[str]]:
     if len(folders) > 1:
         raise ValueError(f"Name one folder, not {folders}. Put quotes round a name with spaces.")
     return (folders[0] if folders else None), options
+
+
+def _refuse_misspelt(options: list[str], new_folder: str | None) -> None:
+    """JupyterLab would pass over a mistyped option of ours, and `update` would name a new copy."""
+    names = [option.partition("=")[0] for option in options if option.startswith("-")]
+    guesses = {name: get_close_matches(name.lower(), _OWN_OPTIONS, 1, 0.7) for name in names}
+    if f"--{new_folder}" in _OWN_OPTIONS:
+        guesses[str(new_folder)] = [f"--{new_folder}"]
+    for word, close in guesses.items():
+        if close:
+            raise ValueError(f"{word}? {say('Did you mean {guess!r}?', guess=close[0])}")
 
 
 def _describe(report: "Report") -> list[str]:
