@@ -11,6 +11,7 @@ from coursekit.exercises import homework
 from coursekit.lessons import homework_folder
 from coursekit.tools.marking.handout import handout_of
 from coursekit.tools.marking.sheet import read_sheet
+from coursekit.tools.named_files import EXAM_MARK
 
 
 @pytest.fixture
@@ -28,9 +29,12 @@ def test_a_sheets_files_follow_it_and_the_private_ones_stay_private(source, tmp_
     cell(source, "one_margin").outputs = [new_output("stream", text="SECRET")]
     cell(source, "large_margins").attachments = {"SECRET.png": {"image/png": "AAAA"}}
     source.metadata.widgets = cell(source, "one_margin").metadata.remark = {"state": "SECRET"}
+    (tmp_path / "key.html").write_text(EXAM_MARK, encoding="utf-8")
+    source.cells[0].source += "\n\nSee [last week](key.html)."
     nbformat.write(source, tmp_path / "Week 3.ipynb")
 
-    assert "public" not in coursekit("assign", "Week 3.ipynb", "--out", "out")
+    said = coursekit("assign", "Week 3.ipynb", "--out", "out")
+    assert "public" not in said and "key.html is a test or its answers" in said
 
     handout = tmp_path / "out" / "handout"
     files = {path.relative_to(handout).as_posix() for path in handout.rglob("*") if path.is_file()}

@@ -81,11 +81,15 @@ def _assign(args: argparse.Namespace) -> None:
     _need_nbgrader()
     from coursekit.lessons import homework_folder
     from coursekit.tools.marking.assign import assign, find_sheet
+    from coursekit.tools.named_files import is_exam, named_by_cells
 
     source = find_sheet(args.sheet)
     sheet = assign(source, args.out, args.lang)
     print(f"{sheet.title}: {len(sheet.parts)} parts, {sheet.points:g} points. Give the students:")
     print(*(f"    {p}" for p in sorted(args.out.glob("handout/**/*")) if p.is_file()), sep="\n")
+    named = named_by_cells(sheet.notebook.cells, source.parent, source.parent)
+    for file in sorted(filter(is_exam, named)):
+        print(f"Left out, though the sheet names it: {file} is a test or its answers.")
     print(f"Keep the rest of {args.out} to yourself: it holds the solutions.")
     if source.resolve().parent == homework_folder().resolve():
         print(
