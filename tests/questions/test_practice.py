@@ -1,6 +1,7 @@
 """The schedule of practice, its record, and how it follows a folder of lessons."""
 
 import json
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,7 +13,7 @@ from coursekit import exercises, language
 from coursekit.exercises.revision.record import DAY, FIRM, Record, Standing
 from coursekit.exercises.revision.syllabus import heading, plain, syllabus
 from coursekit.exercises.revision.widget import RECORD, PracticeWidget
-from coursekit.lessons import PRACTICE, lesson_name, lesson_paths, lessons_folder
+from coursekit.lessons import PRACTICE, lesson_name, lesson_number, lesson_paths, lessons_folder
 from coursekit.tools.cli import main
 from coursekit.tools.notebook_files import read_notebook, write_notebook
 from coursekit.tools.publish.cells import is_practice
@@ -177,6 +178,34 @@ def test_the_saved_questions_are_todays_also_in_a_notebook_that_is_alone(path):
     saved = cell.outputs[0].data["text/html"]
     assert saved.count("<details") == 3
     assert saved == practice.on_paper(syllabus([path])), f"Run `coursekit refresh {path}`."
+
+
+@pytest.mark.parametrize("path", lesson_paths()[2:], ids=lesson_name)
+def test_an_opening_asks_about_no_lesson_after_those_that_are_said_to_be_needed(path):
+    cells = read_notebook(path).cells
+    (needs,) = (cell.source for cell in cells if "**Prerequisites:**" in cell.source)
+    needed = re.findall(
+        r"\b[01]\d[a-z]?\b",
+        re.sub(r"[^.]*(not need|Nothing from).*", "", needs[needs.index("**Prereq") :]),
+    )
+    (cell,) = filter(is_practice, cells)
+    last = eval(cell.source.splitlines()[-1]).earlier(COURSE)[-1]
+    assert lesson_number(last.file) <= max(needed)
+
+
+@pytest.mark.slow
+def test_a_handout_has_no_saved_questions_on_a_lesson_that_was_cut(tmp_path):
+    source, out = tmp_path / "source", tmp_path / "out"
+    shutil.copytree(lessons_folder(), source)
+
+    def saved():
+        assert main(["handout", str(source), "--out", str(out)]) == 0
+        notebooks = map(read_notebook, [out / "03_perceptron.ipynb", out / PRACTICE])
+        return [len(c.outputs) for nb in notebooks for c in filter(is_practice, nb.cells)]
+
+    assert saved() == [1, 1]
+    (source / "01_linear_separator.ipynb").unlink()
+    assert saved() == [0, 0]
 
 
 def test_a_translated_page_has_the_questions_of_other_lessons_and_no_more_of_them():

@@ -12,6 +12,7 @@ from coursekit.lessons import APPENDICES, lessons_folder
 from coursekit.tools.notebook_files import as_bytes
 from coursekit.tools.publish.answers import remove_answers
 from coursekit.tools.publish.cells import (
+    is_practice,
     remove_speaker_notes,
     remove_traces_of_updates,
     visible_cells,
@@ -141,6 +142,9 @@ def _mend_navigation(edition: Edition, given: dict[str, set[str]]) -> None:
     navigation = Navigation(edition.notebooks, edition.others)
     for name, cells in given.items():
         navigation.mend(name, edition.notebooks[name], cells)
+        if navigation.is_rearranged:  # saved questions may be on a lesson that is cut or moved
+            for cell in filter(is_practice, edition.notebooks[name].cells):
+                cell.outputs, cell.execution_count = [], None
     for name in filter(edition.others.get, APPENDICES):
         content = edition.others[name]
         as_given = content == (lessons_folder() / name).read_bytes()
