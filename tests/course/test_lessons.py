@@ -52,6 +52,10 @@ def test_no_output_is_an_error_or_a_warning(cells):
         assert output.output_type != "error" and output.get("name") != "stderr"
 
 
+def test_no_printed_number_or_formula_has_a_comma_that_french_would_take_for_a_point(cells):
+    assert re.findall(r"\w:\d*,(?:\.\df)?\}|\d\{,\}\d", "\n".join(c.source for c in cells)) == []
+
+
 def test_no_cell_is_hidden_from_nbval(cells):
     for cell in cells:
         assert "nbval" not in f"{cell.metadata} {cell.source * (cell.cell_type == 'code')}".lower()
