@@ -1,4 +1,4 @@
-"""Reads a lesson's words from the TOML files beside its code. See docs/contributor/lessons.md."""
+"""Reads a lesson's words from the TOML files beside its code."""
 
 import re
 import tomllib
