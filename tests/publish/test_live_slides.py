@@ -39,8 +39,17 @@ def test_after_run_all_the_first_slide_fills_the_screen_and_the_keys_work(page):
         assert place(page)[0] == number
 
 
-def test_no_notice_of_jupyters_own_covers_a_slide(page):
+def test_no_notice_or_frame_of_jupyters_own_is_on_a_slide(page):
     assert page.locator(".Toastify__toast").all_inner_texts() == []
+    framed = """text => {
+        const cell = text.closest(".jp-Cell"), was = cell.classList.contains("jp-mod-active");
+        cell.classList.add("jp-mod-active");
+        const color = getComputedStyle(text).borderTopColor;
+        cell.classList.toggle("jp-mod-active", was);
+        return color;
+    }"""
+    text = page.locator(SHOWN).locator(".jp-MarkdownOutput").first
+    assert text.evaluate(framed) == "rgba(0, 0, 0, 0)"
 
 
 def test_dragging_a_point_on_a_slide_moves_the_boundary(page):
