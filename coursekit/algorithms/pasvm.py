@@ -81,3 +81,20 @@ def solve(
     is_short = shortfall(svm.soft_rate(svm.basis.scores(point.z))) > FEASIBLE
     z = svm.shifted_to(p, point.z) if is_short else point.z
     return Solution(svm, z, 0.0, trace, "rounding" if len(trace) < max_steps else "steps")
+
+
+def off_the_plateau(found: Solution, constraint: str | None, tol: float, steps: int) -> Solution:
+    """Start again from w = 0 if `found` lies where q̂ is flat, and return the better of the two.
+
+    There every sigmoid is near 0 or 1, and the solver may have closed the last of the way to p by
+    inflating all scores. The sign is a huge multiplier. At w = 0 no sigmoid is saturated.
+    """
+    program, objective = found.program, found.program.objective(found.z)
+    if program.rate is None or abs(found.multiplier) < 1000 * objective:
+        return found
+    start = Point.start(program)
+    start = start._replace(z=program.shifted_to(program.rate, start.z))
+    other = follow(program, iterate(program, tol, start), tol, steps, [])
+    is_valid = constraint == "equal" or rare_side(program.rate) * other.multiplier >= 0
+    is_better = program.objective(other.z) < 0.999 * objective
+    return other if other.converged and is_valid and is_better else found

@@ -18,7 +18,7 @@ from threadpoolctl import ThreadpoolController
 
 from coursekit.algorithms.interior_point import Progress, iterate
 from coursekit.algorithms.multipliers import solve_wide
-from coursekit.algorithms.pasvm import denominator, rare_side, solve
+from coursekit.algorithms.pasvm import denominator, off_the_plateau, rare_side, solve
 from coursekit.algorithms.program import Program
 from coursekit.algorithms.svm import Solution
 from coursekit.language import say
@@ -267,7 +267,8 @@ class PASVM(KernelClassifier):
         if isinstance(space.basis, Expansion):
             # One that takes over 100 steps has stalled, and `space.exact` is then the quicker way.
             return solve_active(svm, p, constraint, tol, min(self.max_iter, 100))
-        return solve(svm, iterate(svm, tol), p, constraint, tol, self.max_iter)
+        found = solve(svm, iterate(svm, tol), p, constraint, tol, self.max_iter)
+        return off_the_plateau(found, constraint, tol, self.max_iter)
 
     def _search_r(self, space: Space, svm: Program, p: float) -> Solution:
         """Minimise the ratio itself: try other soft rates, each with the C that its r implies."""
