@@ -1,20 +1,61 @@
 """The coefficients of a kernel expansion as coordinates, and a Newton step in them."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from coursekit.support.arrays import Array
 
+_BLOCK = 128  # rows at a time, so that no temporary is large
+
 
 class Expansion:
-    """`Coordinates` z = (β, b). K has the m labelled rows, then those of D₂ if it is not D₁."""
+    """`Coordinates` z = (β, b). K has the m labelled rows, then those of D₂ if it is not D₁.
 
-    def __init__(self, K: Array, m: int) -> None:
-        self.K = K.T if K.flags.f_contiguous else K  # or BLAS would copy it for every product
-        self.order, self.bias_direction = np.arange(m), np.append(np.zeros(len(K)), 1)
+    Only its upper triangle is held, row after row. `corner(i, j)` returns K[i:j, i:].
+    """
+
+    def __init__(self, corner: Callable[[int, int], Array], n: int, m: int) -> None:
+        self.n, self.order, self.bias_direction = n, np.arange(m), np.append(np.zeros(n), 1)
+        self.packed, rows = np.empty(n * (n + 1) // 2), np.arange(n)
+        self.starts = rows * (2 * n - rows - 1) // 2  # K[i, j] is at starts[i] + j, for i ≤ j
+        for i in range(0, n, _BLOCK):
+            parts = [row[k:] for k, row in enumerate(corner(i, i + _BLOCK))]
+            np.concatenate(parts, out=self.packed[self.starts[i] + i :][: sum(map(len, parts))])
+        self.diagonal = self.packed[self.starts + rows]
+        # Every step works in this one array, as fresh memory is dear. Little of it is ever touched.
+        self.work, self._copied = np.empty(n * n + (n // 4 + 2) ** 2 + 2 * n), rows[:0]
+
+    def rows(self, chosen: Array, out: Array) -> Array:
+        for i, row in zip(chosen.tolist(), out, strict=True):
+            self.packed[i:].take(self.starts[:i], out=row[:i], mode="clip")
+            row[i:] = self.packed[self.starts[i] + i : self.starts[i] + self.n]
+        return out
+
+    def copies(self, kept: Array) -> tuple[Array, Array] | None:
+        """Which rows have whole copies, these among them, and the copies. None if it will not pay.
+
+        They last from step to step, in `work`, past the place of a Newton system of n/4 rows.
+        """
+        n, old = self.n, self._copied
+        if n <= 1000 or len(kept) > n // 4:
+            self._copied = old[:0]
+            return None
+        new, store = np.setdiff1d(kept, old), self.work[(n // 4 + 1) ** 2 :]
+        self._copied = np.concatenate([old, new])
+        copies = store[: len(self._copied) * n].reshape(-1, n)
+        self.rows(new, copies[len(old) :])
+        return self._copied, copies
+
+    def among(self, chosen: Array, out: Array) -> None:
+        """Write K of these ascending rows with each other into the upper triangle of `out`."""
+        for i in range(0, len(chosen), _BLOCK):
+            places = self.starts[chosen[i : i + _BLOCK], None] + chosen[i:]
+            out[i : i + _BLOCK, i:] = self.packed.take(places)
 
     def times(self, beta: Array) -> Array:
-        return blas.dsymv(1, self.K.T, beta)
+        return blas.dspmv(self.n, 1, self.packed, beta, lower=True)
 
     def scores(self, z: Array) -> Array:
         return self.times(z[:-1]) + z[-1]
@@ -41,16 +82,10 @@ class KeptRows:
         self.index = np.concatenate([kept, [0]])  # the last place is the rate's
         self.sums = np.ones(len(softness))
         self.sums[-1] = first.sum()
-        across = basis.times(first) if self.sums[-1] else first
-        # A copy of a few rows makes their products cheap. A copy of many costs more than it saves.
-        self.rows = basis.K[self.index] if len(kept) <= max(300, len(first) / 4) else None
-        if self.rows is None:
-            G = np.zeros((len(softness), len(softness)))
-            for i, row in enumerate(kept):  # only the upper triangle is read
-                basis.K[row].take(self.index[i:], out=G[i, i:], mode="clip")
-        else:
-            self.rows[-1] = across
-            G = self.rows.take(self.index, axis=1)
+        self.across = across = basis.times(first) if self.sums[-1] else first
+        self.copies = basis.copies(kept)
+        G = basis.work[: len(softness) ** 2].reshape(len(softness), -1)
+        basis.among(kept, G[:-1, :-1])
         G[:, -1] = across[self.index]
         G[-1, -1] = across @ first
         G.flat[:: len(G) + 1] += softness
@@ -64,10 +99,16 @@ class KeptRows:
         """
         felt = effect[self.index]
         felt[-1] = self.first @ effect
-        held = lapack.dpotrs(self.factor, aim - felt - self.give * total * self.sums, lower=True)[0]
+        half = blas.dtrsv(self.factor, aim - felt - self.give * total * self.sums, lower=True)
+        held = blas.dtrsv(self.factor, half, lower=True, trans=True)
         d_beta, db = forces + held[-1] * self.first, self.give * (total + held @ self.sums)
         d_beta[self.kept] += held[:-1]
-        df = self.basis.times(d_beta) if self.rows is None else effect + held @ self.rows
+        if self.copies is None:
+            df = self.basis.times(d_beta)
+        else:
+            (copied, rows), added = self.copies, np.zeros(len(forces))
+            added[self.kept] = held[:-1]
+            df = effect + added[copied] @ rows + held[-1] * self.across
         return np.concatenate([d_beta, df + db, held, [db]])
 
     def bent(self, step: Array, bend: Array, distance: float) -> Array:

@@ -44,12 +44,12 @@ def solve_active(
     """Minimise in an `Expansion`. If it stops early, the constraint may not be met."""
     basis, C = svm.basis, svm.C
     assert isinstance(basis, Expansion)
-    n, own, (least, most) = len(basis.K), basis.K.diagonal(), multiplier_bounds(p, constraint)
+    n, own, (least, most) = basis.n, basis.diagonal, multiplier_bounds(p, constraint)
     y, size = np.pad(svm.y, (0, n - len(svm.y))), own.mean()
     stiff = 2 * min(1, C * size) / own  # a row that is stiffer than this is kept
     gentle = min(C, 1 / size)  # a sharper start would settle in the nearest local optimum
     corners = Corners(y, np.minimum(C * y, 0), np.maximum(C * y, 0), 0 * y, 4 * gentle)
-    beta, b, alpha = _rough_svm(basis.K, corners)
+    beta, b, alpha = _rough_svm(basis, corners)
     corners, f = replace(corners, held=alpha), basis.times(beta) + b
     q, multiplier, trace = svm.soft_rate(f), 0.0, []
     while True:
@@ -102,17 +102,17 @@ def solve_active(
         if length >= 0.5 and stride < max(distance, tol) * objective:
             sharper = max(3 * corners.sharpness, 0.15 * gentle / max(distance, tol))
             corners = Corners(y, corners.low, corners.high, alpha, min(sharper, 1e10 / size))
-        del system  # or two would be in memory at once
 
 
-def _rough_svm(K: Array, corners: Corners) -> tuple[Array, float, Array]:
+def _rough_svm(basis: Expansion, corners: Corners) -> tuple[Array, float, Array]:
     """β, b and α of a soft SVM on a few Nyström features, which tell most rows' side."""
-    sample = np.linspace(0, len(K) - 1, max(40, len(K) // 40)).astype(int)
-    factor = factorise(K[sample][:, sample], Lapack(), 1e-6)
+    sample = np.linspace(0, basis.n - 1, max(40, basis.n // 40)).astype(int)
+    sampled = basis.rows(sample, np.empty((len(sample), basis.n)))
+    factor = factorise(sampled[:, sample], Lapack(), 1e-6)
     pivots, inverse = sample[factor.pivots], factor.inverse(Lapack())
-    features = (inverse @ K[pivots]).T
-    missed = np.maximum(K.diagonal() - np.einsum("ij,ij->i", features, features), 0)
-    design = np.column_stack([features, np.ones(len(K))])
+    features = (inverse @ sampled[factor.pivots]).T
+    missed = np.maximum(basis.diagonal - np.einsum("ij,ij->i", features, features), 0)
+    design = np.column_stack([features, np.ones(basis.n)])
     metric = np.diag(np.append(np.ones(len(pivots)), 1e-3))
     alpha, free = corners.held, corners.y != 0
     for sharpness in corners.sharpness * np.array([0.075, 0.25, 0.5]):
@@ -121,6 +121,6 @@ def _rough_svm(K: Array, corners: Corners) -> tuple[Array, float, Array]:
         z = np.linalg.solve(hessian, np.where(free, weights * corners.y, alpha) @ design)
         wanted = weights * (corners.y - design @ z)
         free = (alpha := corners.clip(wanted)) == wanted
-    beta = np.zeros(len(K))
+    beta = np.zeros(basis.n)
     beta[pivots] = z[:-1] @ inverse
     return beta, z[-1], alpha

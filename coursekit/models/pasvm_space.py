@@ -56,13 +56,15 @@ def exact_space(kernel: Kernel, X1: Matrix, X2: Matrix | None) -> Space:
             "say) for a Nyström approximation, or use kernel='linear'."
         )
         raise ValueError(say(sentence, m=m, unlabelled=unlabelled))
+    if kernel.name == "rbf" and X2 is None and m >= SPLIT_FROM:  # nothing to check or to project
+        half = Expansion(lambda i, j: kernel.subset(np.arange(i, m))(X1[i:j]), m, m)
+        split = cache(lambda: Space(SplitBasis(kernel(X1), m), kernel, _as_found))
+        return Space(half, kernel, _as_found, exact=split)
     K = kernel(X1)
     # The shipped study's kernels take the interior-point method, on whose optima its scores rest.
     is_active = kernel.name != "precomputed" or m > LARGE
     pays = is_active or K[::8].mean() >= _WIDE * K.diagonal().mean()
     splits = pays and m >= SPLIT_FROM and unlabelled <= m
-    if splits and kernel.name == "rbf" and X2 is None:  # nothing to check or to project
-        return _whole_space(kernel, K, m, _as_found, is_active)
     factor = factorise(K, Lapack())
     # The split takes K as it is, so K must be semi-definite to within rounding.
     is_exact = factor.neglected <= 2e-12 * K.diagonal().max()
@@ -85,7 +87,7 @@ def _whole_space(
     if not is_active:
         return Space(SplitBasis(K, m), kernel, read, neglected)
     split = cache(lambda: _whole_space(kernel, K.copy(), m, read, False, neglected))
-    return Space(Expansion(K, m), kernel, read, neglected, exact=split)
+    return Space(Expansion(lambda i, j: K[i:j, i:], len(K), m), kernel, read, neglected, exact=split)
 
 
 def _with_D2(K: Array, cross: Array, factor: Factor) -> tuple[Array, Coefficients]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.optimize import differential_evolution, lsq_linear
+from scipy.optimize import brentq, differential_evolution, lsq_linear
 from scipy.special import expit
 from sklearn.datasets import make_classification
 from sklearn.exceptions import ConvergenceWarning
@@ -18,6 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from coursekit import PASVM, datasets
 from coursekit.models import pasvm, pasvm_space
+from coursekit.models.expansion import Expansion
 from coursekit.models.pasvm_active import solve_active
 from coursekit.models.pasvm_reference import solve_literal
 from coursekit.models.pasvm_split import SplitBasis
@@ -280,3 +281,31 @@ def test_the_order_of_the_rows_does_not_matter():
     # The constraint gives this set two local optima, 168.71521 and 168.71525. Either will do.
     forwards, backwards = both_ways()
     assert forwards.objective_ == pytest.approx(backwards.objective_, rel=1e-6)
+
+
+def test_a_fit_that_inflates_its_scores_to_reach_the_rate_starts_again():
+    data = datasets.load("ecoli3")
+    rows = np.random.default_rng(11).permutation(len(data.y))[:40]
+    X, y = scale(np.asarray(data.X)[rows]), np.asarray(data.y)[rows]
+    D1, D2 = pasvm.split_by_class(y > 0, 0.3, np.random.RandomState(0))
+    model = PASVM(100, "linear", slope=1, constraint="equal", holdout=0.3).fit(X, y)
+    assert expit(model.decision_function(X[D2])).mean() == pytest.approx(model.prior_, abs=1e-7)
+    # libsvm's w with the bias that meets the rate is feasible, so the optimum is no higher.
+    w = SVC(C=100, kernel="linear").fit(X[D1], y[D1]).coef_[0]
+    b = brentq(lambda b: expit(X[D2] @ w + b).mean() - model.prior_, -100, 100, xtol=1e-14)
+    hinges = np.maximum(0, 1 - y[D1] * (X[D1] @ w + b))
+    assert model.objective_ < w @ w / 2 + 100 * hinges.sum()
+
+
+def test_the_halved_kernel_matrix_gives_the_products_and_rows_of_the_whole():
+    X, rng = overlapping(1030, 0)[0], np.random.default_rng(0)
+    K = gram("rbf", X, X)
+    half = Expansion(lambda i, j: K[i:j, i:], len(K), len(K))
+    assert half.times(X[:, 0]) == pytest.approx(K @ X[:, 0])
+    for count in (200, 250, 600, 0, 100):  # 600 overwrite the copies of the steps before
+        kept = np.sort(rng.permutation(len(K))[:count])
+        copies, G = half.copies(kept), half.work[: count**2].reshape(count, count)
+        half.among(kept, G)
+        assert np.array_equal(np.triu(G), np.triu(K[kept][:, kept]))
+        assert (copies is None) == (count == 600)
+        assert not copies or (set(kept) <= set(copies[0]) and (copies[1] == K[copies[0]]).all())
