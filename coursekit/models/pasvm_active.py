@@ -110,14 +110,16 @@ def _rough_svm(basis: Expansion, corners: Corners) -> tuple[Array, float, Array]
     sampled = basis.rows(sample, np.empty((len(sample), basis.n)))
     factor = factorise(sampled[:, sample], Lapack(), 1e-6)
     pivots, inverse = sample[factor.pivots], factor.inverse(Lapack())
-    features = (inverse @ sampled[factor.pivots]).T
-    missed = np.maximum(basis.diagonal - np.einsum("ij,ij->i", features, features), 0)
-    design = np.column_stack([features, np.ones(basis.n)])
+    design = np.ones((len(pivots) + 1, basis.n)).T  # the features, then a 1 for the bias
+    features = np.matmul(inverse, sampled[factor.pivots], out=design.T[:-1])
+    del sampled
+    missed = np.maximum(basis.diagonal - np.einsum("ij,ij->j", features, features), 0)
     metric = np.diag(np.append(np.ones(len(pivots)), 1e-3))
     alpha, free = corners.held, corners.y != 0
     for sharpness in corners.sharpness * np.array([0.075, 0.25, 0.5]):
         weights, rows = 1 / (missed + 1 / sharpness), design[free]
-        hessian = metric + (rows.T * weights[free]) @ rows
+        rows *= np.sqrt(weights[free, None])
+        hessian = metric + rows.T @ rows
         z = np.linalg.solve(hessian, np.where(free, weights * corners.y, alpha) @ design)
         wanted = weights * (corners.y - design @ z)
         free = (alpha := corners.clip(wanted)) == wanted

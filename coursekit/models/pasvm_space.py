@@ -87,7 +87,8 @@ def _whole_space(
     if not is_active:
         return Space(SplitBasis(K, m), kernel, read, neglected)
     split = cache(lambda: _whole_space(kernel, K.copy(), m, read, False, neglected))
-    return Space(Expansion(lambda i, j: K[i:j, i:], len(K), m), kernel, read, neglected, exact=split)
+    half = Expansion(lambda i, j: K[i:j, i:], len(K), m)
+    return Space(half, kernel, read, neglected, exact=split)
 
 
 def _with_D2(K: Array, cross: Array, factor: Factor) -> tuple[Array, Coefficients]:

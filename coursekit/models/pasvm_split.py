@@ -12,10 +12,8 @@ from coursekit.algorithms.basis import Solver, factorise
 from coursekit.models.lapack import Lapack
 from coursekit.support.arrays import Array
 
-# A row is kept if its curvature times its reach lies outside the first bounds. If that keeps too
-# many, they move towards the second: the steps get rougher, but much cheaper.
-# The last digits, which begin where that product passes 1e8, need the first.
-_BOUNDS, _WIDEST_BOUNDS = np.array([-0.3, 1.0]), np.array([-0.7, 4.0])
+# A row is kept if its curvature times its reach lies outside these bounds.
+_LOW, _HIGH = -0.3, 1.0
 
 
 class SplitBasis:
@@ -70,11 +68,7 @@ class SplitBasis:
     ) -> Solver | None:
         n, E, U = self.n, self.E, self.U
         effect = curvature * self.reach
-        for share in (0, 0.25, 0.5, 1):
-            low, high = _BOUNDS + share * (_WIDEST_BOUNDS - _BOUNDS)
-            stiff, slack = (effect > high).nonzero()[0], (effect < low).nonzero()[0]
-            if len(stiff) + len(slack) <= max(600, n / 4) or effect.max() > 1e8:
-                break
+        stiff, slack = (effect > _HIGH).nonzero()[0], (effect < _LOW).nonzero()[0]
         # The first of the kept rows is the rate constraint, with the curvature ρ.
         rows = np.concatenate([[0], stiff, slack])
         kept, positive = rows[1:], 1 + len(stiff)

@@ -300,6 +300,7 @@ def test_a_fit_that_inflates_its_scores_to_reach_the_rate_starts_again():
 def test_the_halved_kernel_matrix_gives_the_products_and_rows_of_the_whole():
     X, rng = overlapping(1030, 0)[0], np.random.default_rng(0)
     K = gram("rbf", X, X)
+    K = (K + K.T) / 2  # symmetric to the last digit
     half = Expansion(lambda i, j: K[i:j, i:], len(K), len(K))
     assert half.times(X[:, 0]) == pytest.approx(K @ X[:, 0])
     for count in (200, 250, 600, 0, 100):  # 600 overwrite the copies of the steps before
