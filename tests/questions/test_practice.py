@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coursekit import exercises, language
+from coursekit.exercises.drawn import Rng
 from coursekit.exercises.revision.record import DAY, FIRM, Record, Standing
 from coursekit.exercises.revision.syllabus import heading, plain, syllabus
 from coursekit.exercises.revision.widget import RECORD, PracticeWidget
@@ -146,6 +147,13 @@ def test_it_follows_a_folder_whose_lessons_are_cut_renamed_reordered_and_copied(
         ("01_luck.ipynb", "pure_accuracy"),
         ("02_linear_separator.ipynb", "linear_separator"),
     ]
+
+
+def test_labels_that_are_all_positive_are_not_taken_for_squares():
+    (kind,) = (k for each in COURSE for k in each.kinds() if k.title == "From weights to labels")
+    replies = {kind.ask(Rng(seed)).check(["1", "1", "1"]).message for seed in range(20)}
+    assert any("minus signs" in reply for reply in replies)
+    assert not any("square" in reply for reply in replies)
 
 
 def test_every_kind_links_to_a_heading_of_its_lesson():

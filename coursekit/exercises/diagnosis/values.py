@@ -65,6 +65,8 @@ FURTHER: list[Relation] = [
         lambda right: right / 2,
         "That is exactly half the right value. Look for a lost 2, or a ½ too many.",
     ),
+    # Before the square, which is the same for labels of −1 and +1.
+    ("lost-sign", np.abs, "The sizes are right, but the minus signs are lost."),
     ("square-root", np.square, "That is the square of the right value. Is a square root missing?"),
     ("square-root", np.sqrt, "That is the square root of the right value."),
     (
@@ -72,7 +74,6 @@ FURTHER: list[Relation] = [
         lambda right: 1 / right,
         "That is 1 over the right value. Turn the ratio over.",
     ),
-    ("lost-sign", np.abs, "The sizes are right, but the minus signs are lost."),
 ]
 
 
