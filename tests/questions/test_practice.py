@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from coursekit import exercises, language
 from coursekit.exercises.drawn import Rng
+from coursekit.exercises.revision.markup import unbroken
 from coursekit.exercises.revision.record import DAY, FIRM, Record, Standing
 from coursekit.exercises.revision.syllabus import heading, plain, syllabus
 from coursekit.exercises.revision.widget import RECORD, PracticeWidget
@@ -154,6 +155,13 @@ def test_labels_that_are_all_positive_are_not_taken_for_squares():
     replies = {kind.ask(Rng(seed)).check(["1", "1", "1"]).message for seed in range(20)}
     assert any("minus signs" in reply for reply in replies)
     assert not any("square" in reply for reply in replies)
+
+
+def test_a_line_does_not_end_inside_a_point():
+    html = '<g transform="rotate(9, 1, 2)"></g><p>(4, −3), (1, 0.5, 2) (or 1, 2)</p>'
+    assert unbroken(html).replace("\xa0", "~") == html.replace("4, −3", "4,~−3").replace(
+        "1, 0.5, 2", "1,~0.5,~2"
+    )
 
 
 def test_every_kind_links_to_a_heading_of_its_lesson():

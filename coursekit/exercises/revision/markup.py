@@ -1,5 +1,6 @@
 """The HTML of practice."""
 
+import re
 from collections.abc import Mapping, Sequence
 from html import escape
 from itertools import groupby
@@ -14,6 +15,12 @@ from coursekit.language import say
 
 # A phone's number pad has no minus sign and no slash.
 _BOX = 'type="text" enterkeyhint="go" autocomplete="off" autocapitalize="off" spellcheck="false"'
+_POINT = re.compile(r"\((?:−?[\d.]+, ){1,2}−?[\d.]+\)(?![^<]*>)")
+
+
+def unbroken(html: str) -> str:
+    """So that no line ends inside a point such as (4, −3). What is in a tag is left alone."""
+    return _POINT.sub(lambda point: point[0].replace(" ", "\N{NO-BREAK SPACE}"), html)
 
 
 def on_paper(questions: Sequence[Asked]) -> str:

@@ -112,9 +112,9 @@ class Sitting:
         if is_opening and number <= OPENING:
             place = say("Question {number} of {count}", number=number, count=OPENING)
         frame = {
-            "question": markup.question(self.question, place),
+            "question": markup.unbroken(markup.question(self.question, place)),
             "buttons": markup.buttons(self.is_over, is_opening and number >= OPENING),
-            "reply": self.reply,
+            "reply": markup.unbroken(self.reply),
         }
         if not is_opening:
             frame["menu"] = markup.menu(self.lessons, self._reached(record)[-1])
