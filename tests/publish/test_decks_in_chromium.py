@@ -78,6 +78,7 @@ def test_the_checker_catches_each_fault(browser, tmp_path):
     outside = (tmp_path / "elsewhere.css").as_uri()
     slides = {
         "Sound": r"$\theta^\top x$ costs \$5, and `\theta` is code.",
+        "Sound at the edge": '<div align="right">\n\n$e^{-\\texttt{gamma}\\,|x - y|^2}$\n\n</div>',
         "Tall": "A line.\n\n" * 14,
         "Endless": "A line.\n\n" * 80,
         "Wide": "$$" + "x + " * 30 + "x$$",
