@@ -97,7 +97,7 @@ def test_the_checker_catches_each_fault(browser, tmp_path):
     deck = deck_of(save(tmp_path / "faulty.ipynb", *cells), tmp_path / "out")
     report = "\n".join(check_deck(browser, deck))
     for expected in (
-        r"faulty, slide 2 “Tall”: overflow: fits only .* [67]\d %",
+        r"faulty, slide 3 “Tall”: overflow: fits only .* [67]\d %",
         r"“Endless”: overflow: \d+ px too tall",
         "“Wide”: overflow",
         "“Unclosed”: raw TeX",
