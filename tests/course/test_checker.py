@@ -141,7 +141,7 @@ def test_a_later_cell_uses_the_students_function_once_it_is_right(capsys):
 @pytest.mark.parametrize(
     ("faulty", "advice"),
     [
-        ([], "one ByHand, Code, Challenge or Quiz"),
+        ([], "one ByHand, Code, Challenge, Quiz or Drawn"),
         (exercises.Quiz([]), "a name"),
         (exercises.ByHand(name="two words", solution=1), "cannot name a variable"),
         (exercises.ByHand(name="x", solution=1, hints="Add."), "as a list"),
