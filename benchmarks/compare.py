@@ -29,6 +29,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+from threadpoolctl import threadpool_limits
 
 from coursekit import datasets, study
 from coursekit.study.comparing.lineup import _LINEAR
@@ -112,7 +113,8 @@ if __name__ == "__main__":
         case ["--shuffles"]:
             shuffles()
         case ["--shapes"]:
-            shapes()
+            with threadpool_limits(1):  # threads that wait would count as the peer's time
+                shapes()
         case ["--text"]:
             text()
         case counts:
