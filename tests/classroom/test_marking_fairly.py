@@ -164,14 +164,64 @@ def test_a_decimal_is_a_number(quiz):
     assert points(quiz(quiz.filled(one_margin=answer))) == [4, 2, 0]
 
 
+def test_a_complex_number_with_no_imaginary_part_is_a_number(quiz):
+    notebook = quiz.filled(smallest_margin=f"{RIGHT} + 0j", one_margin=f"{VALUE} + 0j")
+    assert points(quiz(notebook)) == [4, 2, 0]
+
+
 @pytest.mark.slow
-def test_a_silent_overflow_of_32_bits_goes_to_a_person(quiz):
+@pytest.mark.parametrize(
+    ("in_function", "in_value"),
+    [
+        (
+            "2 ** (np.sum(y != 0) + 32) / 2.0 ** (len(y) + 32)",
+            "(np.prod(np.arange(1, 15)) / 87178291200)",
+        ),
+        ("(np.full(3, 50000) ** 2).mean() / 25e8", "(np.int_(50000) * 50000 / 25e8)"),
+        (
+            "(np.full(2, 50000) @ np.full(2, 50000)) / 5e9",
+            "(np.full(3, 1_000_000_000).sum() / 3e9)",
+        ),
+    ],
+)
+def test_a_silent_overflow_of_32_bits_goes_to_a_person(quiz, in_function, in_value):
     notebook = quiz.filled(
-        smallest_margin=f"{RIGHT} * 2 ** (np.sum(y != 0) + 32) / 2.0 ** (len(y) + 32)",
-        one_margin=f"{VALUE} * (np.prod(np.arange(1, 15)) / 87178291200)",
+        smallest_margin=f"{RIGHT} * {in_function}", one_margin=f"{VALUE} * {in_value}"
     )
     assert points(quiz(notebook)) == [4, 2, 0]
     assert points(quiz(notebook, deno=deno.command())) == [None, None, 0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "answers",
+    [
+        {"smallest_margin": DEF + "return np.min(X @ theta)", "one_margin": "one_margin = 1 / 3"},
+        {"smallest_margin": None, "one_margin": "one_margin = theta @ x"},
+    ],
+)
+def test_what_no_overflow_explains_is_final_under_deno(quiz, answers):
+    notebook = quiz.filled(**answers)
+    marks = points(quiz(notebook, deno=deno.command()))
+    assert marks == points(quiz(notebook)) and None not in marks
+
+
+@pytest.mark.slow
+def test_waiting_for_the_processor_costs_no_points(quiz):
+    """To the clock, a sleep is as a busy machine."""
+    wait = "time.sleep(2 * (X.max() > 99))\n    return"
+    notebook = quiz.filled(
+        smallest_margin=f"import time\n{RIGHT.replace('return', wait)}",
+        one_margin=f"{VALUE} + (time.sleep(2) or 0)",
+    )
+    marked = quiz(notebook, 1)
+    assert (points(marked), marked.flags) == ([4, 2, 0], {})
+
+
+@pytest.mark.slow
+def test_a_limit_in_real_time_makes_no_mark_final(quiz):
+    marked = quiz(quiz.filled(smallest_margin=f"import time\n{RIGHT} + (time.sleep(99) or 0)"), 1)
+    assert (points(marked), list(marked.flags)) == ([0, 2, 0], ["too slow"])
 
 
 @pytest.mark.slow

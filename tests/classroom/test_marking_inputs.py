@@ -219,5 +219,5 @@ def test_an_array_leaves_a_submission_unchanged(array):
 
 
 def test_other_values_leave_it_unchanged():
-    value = [(1, "a", None), {2.5: {True}}, ..., math.inf, ["blank"]]
+    value = [(1, "a", None), {2.5: {True}}, ..., math.inf, ["blank"], {frozenset([1])}]
     assert decode(json.loads(json.dumps(encode(value)))) == value

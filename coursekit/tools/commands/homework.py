@@ -47,7 +47,7 @@ def register(subcommands: Subcommands) -> None:
     )
     for option, default, meaning in (
         ("--jobs", min(os.cpu_count() or 1, 8), "submissions at a time"),
-        ("--seconds", 20, "time for each statement and each call of a function"),
+        ("--seconds", 20, "processor time for each statement and each call of a function"),
         ("--memory", 2000, "megabytes for each submission"),
     ):
         help_ = f"{meaning} (default: {default})"

@@ -90,7 +90,7 @@ def _prove(sheet: Sheet, handout: NotebookNode, built: Folder) -> None:
         marked = mark(sheet, handout, built.handout, code, SAMPLE_ID, sandbox)[0]
         if flag := marked.flags.get("forbidden call"):
             raise ValueError(f"The model solution uses what its own part forbids: {flag}")
-        for part in (part for part in sheet.parts if not part.written):
+        for part in sheet.checked_parts:
             verdict = marked.verdicts[part.name]
             if edition == built.handout and verdict.points == part.points:
                 raise ValueError(

@@ -6,9 +6,9 @@ from typing import Any
 
 from coursekit.exercises.kinds import Exercise, is_blank
 from coursekit.tools.marking.credit import Score, score
-from coursekit.tools.marking.program import drawn_on, is_within, python_of
+from coursekit.tools.marking.program import drawn_on, is_computed, is_within, python_of
 from coursekit.tools.marking.session import Output, Session, StandIn, Stopped
-from coursekit.tools.marking.sheet import ID_TAG, Sheet, tags, with_id
+from coursekit.tools.marking.sheet import ID_TAG, tags, with_id
 from coursekit.tools.marking.work import Cell, Slot
 
 _FENCE = re.compile(r"(?m)^(```|~~~).*$")
@@ -39,18 +39,19 @@ class Attempt:
     is_judged: bool = True
     has_rival: bool = False
     is_out_of_place: bool = False
+    is_computed: bool = False
 
     @property
     def is_blank(self) -> bool:
         return is_blank(self.value)
 
 
-def steps_of(slot: Slot, sheet: Sheet, id_: str) -> list[Step]:
+def steps_of(slot: Slot, id_: str) -> list[Step]:
     """Given code runs before the student's version of it, so that a slip there does no harm."""
     is_code = slot.given.cell_type == "code"
     # One key turns a code cell into Markdown.
     own = [_as_code(cell) for cell in slot.changed if cell.is_code or is_code]
-    given = [slot.given.source] * (is_code and not sheet.part_in(slot.given))
+    given = [slot.given.source] * (is_code and not slot.part)
     sources = [*given, *own, *(cell.source for cell in slot.added if cell.is_code)]
     if ID_TAG in tags(slot.given):
         sources = [with_id(source, id_) for source in sources]
@@ -82,14 +83,16 @@ def best_attempt(exercise: Exercise, slot: Slot, steps: list[Step], session: Ses
             break
     if tried[-1].score.stopped == "total":
         best = tried[-1]
-    outputs = session.outputs()
-    used = drawn_on(exercise.name, [(step.python, step.is_own) for step in steps], best.moment)
+    outputs, cells = session.outputs(), [(step.python, step.is_own) for step in steps]
+    used = drawn_on(exercise.name, cells, best.moment)
     absent = [name for output in outputs for name in output.absent]
     return replace(
         best,
         source="\n\n".join(steps[number].source for number in own),
         output=sum((outputs[number] for number in own), Output()),
         drawn_on=used,
+        is_computed=isinstance(best.value, StandIn)
+        or is_computed(exercise.name, cells, best.moment),
         is_out_of_place=any(is_within(name, absent) for name in used)
         or (isinstance(best.value, StandIn) and best.value.out_of_place)
         or bool(own and any(_MISSED_MAGIC.search(step.source) for step in steps)),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from coursekit.tools.marking.roster import file_name
 from coursekit.tools.marking.sheet import Sheet, read_sheet
 
 
@@ -30,6 +31,9 @@ class Folder:
     @property
     def backups(self) -> Path:
         return self.root / "backups"
+
+    def feedback(self, id_: str) -> Path:
+        return self.root / "feedback" / f"{file_name(id_)}.html"
 
     def result(self, key: str) -> Path:
         return self.root / "autograded" / key / "result.json"

@@ -12,7 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from coursekit.exercises.feedback import as_html
 from coursekit.tools.marking.inbox import Upload
-from coursekit.tools.marking.judge import Marked, Run, written_cells
+from coursekit.tools.marking.judge import Marked, Run
 from coursekit.tools.marking.markup import rendered
 from coursekit.tools.marking.session import Output
 from coursekit.tools.marking.sheet import Sheet, is_private, tags
@@ -35,11 +35,11 @@ def form_of(
     escaped = partial(rendered, beside=beside, mathml=False)
     pointer = "<p><strong>Look also at the files at the top.</strong></p>" * bool(beside)
     for slot in slots:
-        part = sheet.part_in(slot.given)
+        part = slot.part
         code = [_code(source, output) for place, source, output in run if place is slot]
-        texts = [cell for cell in written_cells(slot) if not cell.is_code]
+        texts = [cell for cell in slot.own if not cell.is_code]
         if part and part.written:
-            answer = "".join(map(escaped, written_cells(slot))) or "<p>There is no answer here.</p>"
+            answer = "".join(map(escaped, slot.own)) or "<p>There is no answer here.</p>"
             cells.append(
                 _graded(new_markdown_cell(_block(answer + pointer)), part.name, part.points)
             )

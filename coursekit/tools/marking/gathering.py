@@ -57,8 +57,8 @@ def gather(
             names = ", ".join(file.name.name for file in beside.values())
             outcome.notes.append(f"The form also shows {names}.")
         slots = lay_out(cells, handout, sheet)
-        work[student.id], prints[student.id] = digest(cells), identical.fingerprints(slots, sheet)
-        texts = [(cell.source, cell.attachments) for cell in stray_text(slots, sheet)]
+        work[student.id], prints[student.id] = digest(cells), identical.fingerprints(slots)
+        texts = [(cell.source, cell.attachments) for cell in stray_text(slots)]
         around = digest(texts, sorted(beside))
         found.append((student, notebook.path, typed_id(cells), around, tuple(beside.values())))
     following.by_notebook(work)

@@ -22,7 +22,7 @@ from coursekit.tools.marking.handout import handout_of
 from coursekit.tools.marking.inbox import unpacked
 from coursekit.tools.marking.judge import Marked, Verdict
 from coursekit.tools.marking.outcome import MARKED, TO_MARK, Outcome
-from coursekit.tools.marking.roster import Student, file_name, read_roster
+from coursekit.tools.marking.roster import Student, read_roster
 from coursekit.tools.marking.sandbox import Sandbox, prepare
 from coursekit.tools.marking.sheet import Sheet
 from coursekit.tools.marking.worker import Job
@@ -87,7 +87,7 @@ def _alone_in(folder: Folder) -> Iterator[None]:
 
 def _name(record: Record, student: Student, folder: Folder) -> None:
     if record.id != student.id:
-        (folder.root / "feedback" / f"{file_name(record.id)}.html").unlink(missing_ok=True)
+        folder.feedback(record.id).unlink(missing_ok=True)
     record.id, record.name, record.ids = student.id, student.name, sorted(own_ids(student))
 
 

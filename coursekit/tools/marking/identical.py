@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from coursekit.tools.marking.sheet import ID_TAG, Sheet, tags
+from coursekit.tools.marking.sheet import ID_TAG, tags
 from coursekit.tools.marking.work import Slot, digest
 
 # In characters, without spaces. Shorter answers are alike by nature.
@@ -11,19 +11,19 @@ _WHOLE = "The whole submission"
 _NAMED = 5
 
 
-def fingerprints(slots: list[Slot], sheet: Sheet) -> dict[str, str]:
+def fingerprints(slots: list[Slot]) -> dict[str, str]:
     """A digest of each long written answer, and of all that the student typed but their ID."""
     found, everything = {}, ""
     for slot in slots:
         if ID_TAG in tags(slot.given):
             continue
-        given, cells = set(slot.given.source.splitlines()), slot.changed + slot.added
+        given, cells = set(slot.given.source.splitlines()), slot.own
         lines = [line for cell in cells for line in cell.source.splitlines() if line not in given]
         pictures = [data for cell in cells for data in cell.attachments.values()]
         text = "".join("".join(lines).casefold().split()) + "".join(map(str, pictures))
         everything += text
-        if (part := sheet.part_in(slot.given)) and part.written and len(text) >= _LONG_TEXT:
-            found[f"The answer to {part.name}"] = digest(text)
+        if slot.part and slot.part.written and len(text) >= _LONG_TEXT:
+            found[f"The answer to {slot.part.name}"] = digest(text)
     return found | ({_WHOLE: digest(everything)} if len(everything) >= _LONG_SUBMISSION else {})
 
 

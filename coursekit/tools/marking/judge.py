@@ -21,13 +21,11 @@ from coursekit.tools.marking.attempt import Attempt, best_attempt, steps_of
 from coursekit.tools.marking.program import is_within, python_of, used_in
 from coursekit.tools.marking.sandbox import Sandbox
 from coursekit.tools.marking.session import Output, Session, StandIn, Stopped
-from coursekit.tools.marking.sheet import Part, Sheet, is_private, solved_for
+from coursekit.tools.marking.sheet import Part, Sheet, solved_for
 from coursekit.tools.marking.work import Cell, Slot, digest, lay_out, typed_id
 
 NOT_ATTEMPTED = "not-attempted"
 _IN_EVERY_HANDOUT = {"coursekit.exercises.check", "coursekit.exercises.hint"}
-# Powers and products, which pass 32 bits with no warning. A square is taken to be safe.
-_GROWS_FAST = re.compile(r"\*\*(?! *2\b)|<<|(prod|pow|power)\(")
 _STOPS = {
     "time": ("endless-loop", phrase("Your code passed the time limit. Does every loop end?")),
     "memory": ("out-of-memory", phrase("Your code passed the memory limit.")),
@@ -66,8 +64,8 @@ def mark(
 ) -> tuple[Marked, list[Slot], Run]:
     """Mark against the numbers of `id_`. Also gives the cells as they were laid out and run."""
     slots = lay_out(work, handout, sheet)
-    steps = [step for slot in slots for step in steps_of(slot, sheet, id_)]
-    kept = [number for number, step in enumerate(steps) if sheet.part_in(step.slot.given)]
+    steps = [step for slot in slots for step in steps_of(slot, id_)]
+    kept = [number for number, step in enumerate(steps) if step.slot.part]
     session = Session([step.python for step in steps], kept, files, sandbox)
     marked, as_typed = Marked({}), _as_typed(sheet, typed_id(work), id_)
     with (
@@ -81,7 +79,7 @@ def mark(
         run = [(s.slot, s.source, out) for s, out in zip(steps, session.outputs(), strict=True)]
         near: list[Slot] = []  # from the question to the cell of its answer
         for slot in slots:
-            part = sheet.part_in(slot.given)
+            part = slot.part
             near = [*near, slot] if part or slot.given.cell_type == "code" else [slot]
             if not part:
                 continue
@@ -90,19 +88,13 @@ def mark(
             else:
                 exercise = exercises[part.name]
                 attempt = best_attempt(exercise, slot, steps, session)
-                verdict = _checked(part, exercise, attempt, session, as_typed.get(part.name))
-                is_short = verdict.points not in (None, part.points)
-                if is_short and (doubt := _doubt(attempt, verdict, near)):
-                    verdict = _for_a_person(verdict, doubt)
-                elif is_short and sandbox.deno and _may_overflow(exercise, verdict, near):
-                    doubt = say("The marking has smaller integers than your computer may have.")
-                    verdict = _for_a_person(verdict, doubt)
+                verdict = _checked(part, exercise, attempt, near, session, as_typed.get(part.name))
                 verdict.answer = attempt.source
                 verdict.digest = digest(verdict.answer, verdict.points)
                 marked.verdicts[part.name] = verdict
                 _flag_forbidden(marked, exercise, attempt.drawn_on, sheet)
             near = []
-    _flag_and_note(marked, run)
+    _flag_and_note(marked, run, session)
     return marked, slots, run
 
 
@@ -114,18 +106,12 @@ def _as_typed(sheet: Sheet, typed: str, id_: str) -> dict[str, Exercise]:
     return {}
 
 
-def written_cells(slot: Slot) -> list[Cell]:
-    """Students often write in a new cell below the one that is meant for the answer."""
-    return [*slot.changed, *slot.added]
-
-
 def _written(near: list[Slot], slots: list[Slot], sheet: Sheet) -> Verdict:
-    cells = written_cells(near[-1])
+    cells = near[-1].own
     answer = "\n\n".join(cell.source for cell in cells)
     fingerprint = digest(answer, [cell.attachments for cell in cells])
     # Text of the student's own in another place may be this answer, so a person must look.
-    others = (other for other in slots if not ((p := sheet.part_in(other.given)) and p.written))
-    has_text = any(_has_own_text(other, sheet) for other in others)
+    has_text = any(_has_own_text(other, sheet) for other in slots if not other.is_written)
     if cells or has_text or any(slot.added for slot in near):
         return Verdict(None, answer=answer, digest=fingerprint)
     return Verdict(0, NOT_ATTEMPTED, say("There is no answer."), digest=fingerprint)
@@ -136,11 +122,16 @@ def _has_own_text(slot: Slot, sheet: Sheet) -> bool:
         return set(re.findall(r"(?m)#.*\S", source))
 
     given = comments("\n".join(cell.source for cell in (slot.given, *sheet.notebook.cells)))
-    return any(cell.is_text or comments(cell.source) - given for cell in written_cells(slot))
+    return any(cell.is_text or comments(cell.source) - given for cell in slot.own)
 
 
 def _checked(
-    part: Part, exercise: Exercise, attempt: Attempt, session: Session, as_typed: Exercise | None
+    part: Part,
+    exercise: Exercise,
+    attempt: Attempt,
+    near: list[Slot],
+    session: Session,
+    as_typed: Exercise | None,
 ) -> Verdict:
     score = attempt.score
     if score.is_right:
@@ -166,7 +157,12 @@ def _checked(
     is_cut_short = isinstance(exercise, Code) and time.monotonic() - start >= SEARCH_TIME
     if is_cut_short and share < max(exercise.credit.values(), default=0):
         return _for_a_person(verdict, say("The check ran out of time to name your mistake."))
-    return verdict
+    doubt = _doubt(attempt, verdict, near)
+    # An overflow of 32 bits leaves no sign, so it may be behind any fault but a listed one.
+    is_listed = not has_more and any(cause == mistake.cause for mistake in exercise.mistakes)
+    if session.sandbox.deno and attempt.is_computed and not is_listed:
+        doubt = doubt or say("The marking has smaller integers than your computer may have.")
+    return _for_a_person(verdict, doubt) if doubt and points != part.points else verdict
 
 
 def _about_the_id(is_right_for_it: bool) -> tuple[str | None, str]:
@@ -208,23 +204,17 @@ def _doubt(attempt: Attempt, verdict: Verdict, near: list[Slot]) -> str:
     """Why the points that this answer lost may have been earned after all."""
     if attempt.has_rival:
         return say("A later cell gives another answer.")
-    if any(not cell.is_code for slot in near for cell in written_cells(slot)):
+    if any(not cell.is_code for slot in near for cell in slot.own):
         return say("There is text with your answer, which the check cannot read.")
     # It may have run for the student: in another order, or with other libraries.
     lacks_name = attempt.is_blank and attempt.output.error in ("NameError", "AttributeError")
     lacks_name |= isinstance(attempt.value, StandIn) and attempt.value.lacks_name
     if lacks_name or verdict.cause == "removed-name":
         return say("Your answer uses a name that the marking does not find.")
-    has_code = written_cells(near[-1]) or any(slot.added for slot in near)
+    has_code = near[-1].own or any(slot.added for slot in near)
     if verdict.cause == NOT_ATTEMPTED and has_code:
         return say("You wrote something here, but the check finds no answer under its name.")
     return ""
-
-
-def _may_overflow(exercise: Exercise, verdict: Verdict, near: list[Slot]) -> bool:
-    if any(verdict.cause == mistake.cause for mistake in exercise.mistakes):
-        return False
-    return any(_GROWS_FAST.search(cell.source) for slot in near for cell in written_cells(slot))
 
 
 def _for_a_person(verdict: Verdict, doubt: str) -> Verdict:
@@ -238,14 +228,14 @@ def _flag_forbidden(marked: Marked, exercise: Exercise, used: set[str], sheet: S
     """Of the course's package, an answer may use what the sheet's own public cells use."""
     found = {name for name in used if is_within(name, exercise.forbidden)}
     if ours := {name for name in used if is_within(name, ["coursekit"])}:
-        cells = (c for c in sheet.notebook.cells if c.cell_type == "code" and not is_private(c))
-        found |= ours - used_in([python_of(cell.source) for cell in cells]) - _IN_EVERY_HANDOUT
+        given = used_in([python_of(cell.source) for cell in sheet.public_code])
+        found |= ours - given - _IN_EVERY_HANDOUT
     if found:
         sentence = f"`{exercise.name}` uses `{'`, `'.join(sorted(found))}`."
         marked.flags["forbidden call"] = sentences(marked.flags.get("forbidden call", ""), sentence)
 
 
-def _flag_and_note(marked: Marked, run: Run) -> None:
+def _flag_and_note(marked: Marked, run: Run, session: Session) -> None:
     stops = [(source, output.stopped) for _, source, output in run if output.stopped]
     for source, reason in stops:
         start = source.strip().partition("\n")[0][:60]
@@ -254,5 +244,5 @@ def _flag_and_note(marked: Marked, run: Run) -> None:
     causes = {v.cause for v in marked.verdicts.values()} | {_STOPS[why][0] for _, why in stops}
     if "crash" in causes:
         marked.flags["crashed"] = "Python died while running it. The other parts were marked."
-    if "too-slow" in causes:
-        marked.flags["too slow"] = "It passed the total time limit, so some parts have no mark."
+    if session.was_hurried:
+        marked.flags["too slow"] = "It passed a limit in real time, which a busy machine can cause."

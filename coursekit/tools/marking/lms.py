@@ -14,7 +14,7 @@ from coursekit.tools.marking.outcome import MARKED, Outcome
 from coursekit.tools.marking.reports import feedback_page, write_table
 from coursekit.tools.marking.roster import Roster, Student, letters
 from coursekit.tools.marking.sheet import Sheet, translated_sheet
-from coursekit.tools.marking.worksheet import Worksheet
+from coursekit.tools.marking.worksheet import Worksheet, as_number
 
 Finished = list[tuple[Student, float]]
 Table = tuple[list[list[str]], float]  # the rows, and the maximum that they are scaled to
@@ -60,18 +60,13 @@ def write(
     return remarks
 
 
-def _number(text: str) -> float | None:
-    found = re.fullmatch(r"\d+([.,]\d+)?", text)
-    return float(text.replace(",", ".")) if found else None
-
-
 def _scaled(points: float, most: float, sheet: Sheet) -> str:
     return f"{round(points * most / sheet.points, 2):g}"
 
 
 def _worksheet(sheet: Sheet, roster: Roster, worksheet: Worksheet, finished: Finished) -> Table:
     """Moodle's own worksheet, filled in. Moodle passes over a row whose grade is empty."""
-    most = _number(worksheet.maximum) or sheet.points
+    most = as_number(worksheet.maximum) or sheet.points
     # Moodle refuses more than the maximum, which extra credit could give.
     grades = {s.id: _scaled(min(points, sheet.points), most, sheet) for s, points in finished}
     # Without the feedback, which would replace what was typed in Moodle since the download.
@@ -86,7 +81,7 @@ def _replaced(roster: Roster, worksheet: Worksheet, rows: list[list[str]]) -> li
     """Somebody may have changed a mark in Moodle itself."""
     differ = []
     for student, *both in zip(roster.students, worksheet.rows, rows, strict=True):
-        theirs, ours = (_number(row[worksheet.grade]) for row in both)
+        theirs, ours = (as_number(row[worksheet.grade]) for row in both)
         if theirs is not None and ours is not None and theirs != ours:
             differ.append(f"{student.id} ({theirs:g} by {ours:g})")
     return [f"It will replace Moodle's mark for {', '.join(differ)}."] * bool(differ)
@@ -116,7 +111,7 @@ def _canvas_column(
 
 def _canvas(sheet: Sheet, roster: Roster, finished: Finished, column: str) -> Table:
     """Canvas takes an empty cell for a mark to erase, so unfinished students have no row."""
-    most = _number(roster.points_possible.get(column, "")) or sheet.points
+    most = as_number(roster.points_possible.get(column, "")) or sheet.points
     rows = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", guard(column)]]
     rows.append(["Points Possible", "", "", "", "", f"{most:g}"])
     for student, points in finished:
@@ -135,13 +130,14 @@ def _feedback_zip(folder: Folder, sheet: Sheet, outcomes: list[Outcome]) -> None
         return
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for outcome in outcomes:
+            page = feedback_page(sheet, outcome)
             if "_assignsubmission_" in outcome.label:
-                archive.writestr(f"{outcome.label}_feedback.html", feedback_page(sheet, outcome))
+                archive.writestr(f"{outcome.label}_feedback.html", page)
             else:  # Canvas shows it under the name of the student's own file, so as a notebook
-                body = feedback_page(sheet, outcome).partition("<body>")[2].partition("</body>")[0]
-                cell = new_markdown_cell(
-                    with_tex(body).strip().replace("\n", "&#10;"), id="feedback"
-                )
-                archive.writestr(
-                    f"{outcome.label}_feedback.ipynb", nbformat.writes(new_notebook(cells=[cell]))
-                )
+                archive.writestr(f"{outcome.label}_feedback.ipynb", _as_notebook(page))
+
+
+def _as_notebook(page: str) -> str:
+    body = with_tex(page.partition("<body>")[2].partition("</body>")[0])
+    cell = new_markdown_cell(body.strip().replace("\n", "&#10;"), id="feedback")
+    return str(nbformat.writes(new_notebook(cells=[cell])))

@@ -58,6 +58,15 @@ def drawn_on(name: str, cells: Sequence[tuple[str, bool]], moment: int) -> set[s
     A cell is its Python, and whether the student wrote it. What given code uses does not count.
     This reads the text, so it gives the same answer whether or not the library is installed.
     """
+    return _imported_in(_reached(name, cells, moment))
+
+
+def is_computed(name: str, cells: Sequence[tuple[str, bool]], moment: int) -> bool:
+    """Whether the value rests on another name, and so is more than typed numbers."""
+    return any(statement.names.reads for statement in _reached(name, cells, moment))
+
+
+def _reached(name: str, cells: Sequence[tuple[str, bool]], moment: int) -> list[Statement]:
     early, late = (
         [(statement, is_own) for source, is_own in some for statement in _statements(source)]
         for some in (cells[: moment + 1], cells[moment + 1 :])
@@ -71,7 +80,7 @@ def drawn_on(name: str, cells: Sequence[tuple[str, bool]], moment: int) -> set[s
                 reached.append(statement)
                 wanted |= statement.names.reads | statement.names.reads_later
     stars = [statement for statement, _ in early if "*" in statement.names.binds]
-    return _imported_in(reached + stars * bool(reached))
+    return reached + stars * bool(reached)
 
 
 def _giving(name: str, statements: list[tuple[Statement, bool]]) -> list[tuple[Statement, bool]]:

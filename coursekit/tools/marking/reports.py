@@ -23,7 +23,6 @@ from coursekit.tools.marking.handout import SAMPLE_ID
 from coursekit.tools.marking.judge import NOT_ATTEMPTED
 from coursekit.tools.marking.markup import rendered
 from coursekit.tools.marking.outcome import MARKED, TO_MARK, Outcome
-from coursekit.tools.marking.roster import file_name
 from coursekit.tools.marking.sheet import Part, Sheet, solved_for, translated_sheet
 from coursekit.tools.marking.work import Cell
 from coursekit.tools.notebook_files import read_notebook
@@ -80,8 +79,7 @@ def write(folder: Folder, sheet: Sheet, outcomes: list[Outcome], is_isolated: bo
     write_table(folder.root / "grades.csv", _grades(sheet, outcomes))
     for outcome in outcomes:
         if outcome.student and outcome.marks:
-            path = folder.root / "feedback" / f"{file_name(outcome.id)}.html"
-            write_whole(path, feedback_page(sheet, outcome))
+            write_whole(folder.feedback(outcome.id), feedback_page(sheet, outcome))
     write_whole(folder.root / "report.html", _lecturers_page(sheet, outcomes, is_isolated))
 
 

@@ -13,7 +13,6 @@ import linecache
 import os
 import pickle
 import random
-import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -32,8 +31,6 @@ from coursekit.tools.marking.wire import CHANGED, LONGEST_TEXT, encode
 LARGEST_FILE = 100 * 2**20
 _LARGEST_COPY = 10**6
 _IS_32_BIT = np.dtype(int).itemsize == 4
-# In WebAssembly, NumPy warns of no float's overflow.
-_NARROW = re.compile("int32|C long|overflow encountered in scalar")
 _notebook = ModuleType("__main__")
 _names = vars(_notebook)
 _cells: list[list[ast.stmt]] = []
@@ -199,6 +196,5 @@ def main(megabytes: int, seconds: int) -> None:
             except Exception as error:
                 reply = _failure(error)
         reply["text"] = text.getvalue()
-        reply["narrow"] = _IS_32_BIT and bool(_NARROW.search(reply["text"] + reply.get("said", "")))
         replies.write(json.dumps(reply).encode() + b"\n")
         replies.flush()

@@ -21,7 +21,7 @@ _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 
 @dataclass(frozen=True)
 class Sandbox:
-    """`seconds` is for each statement and each call. `prepare` sets `bubblewrap` or `deno`."""
+    """`seconds` of processor time are for each statement and call. `prepare` sets the seal."""
 
     seconds: float = 20
     megabytes: int = 2000

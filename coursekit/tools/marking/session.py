@@ -31,6 +31,7 @@ from coursekit.tools.marking.wire import CHANGED, LONGEST_TEXT, decode
 _LONGEST_REPLY = 16 * 2**20
 _MOST_PROCESSES = 32
 _START_SECONDS = 120
+_PATIENCE = 5  # how many times its limit a statement may take in real time
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError)
 
 
@@ -72,12 +73,17 @@ class _Pickler(pickle.Pickler):
 
 
 class Session:
-    """`cells` are plain Python. The names can be put back as they were after any of `moments`."""
+    """`cells` are plain Python. The names can be put back as they were after any of `moments`.
+
+    It `was_hurried` once a limit in real time has ended something, which a busy or sleeping
+    machine can cause. The other limits are in processor time.
+    """
 
     def __init__(
         self, cells: Sequence[str], moments: Collection[int], files: Path, sandbox: Sandbox
     ) -> None:
-        self.cells, self._files, self._sandbox = cells, files, sandbox
+        self.cells, self._files, self.sandbox = cells, files, sandbox
+        self.was_hurried = False
         self._moments, self._moment = {*moments, len(cells) - 1}, len(cells) - 1
         # Each is from a statement's first run, before the submission has seen any hidden case.
         self._outputs: dict[tuple[int, int], Output] = {}
@@ -147,9 +153,9 @@ class Session:
     def _start(self) -> None:
         folder = tempfile.TemporaryDirectory(prefix="coursekit-", ignore_cleanup_errors=True)
         scratch = Path(self._cleanup.enter_context(folder))
-        megabytes, seconds = self._sandbox.megabytes, round(self._sandbox.total_seconds)
+        megabytes, seconds = self.sandbox.megabytes, round(self.sandbox.total_seconds)
         code = f"from {__package__}.runner import main; main({megabytes}, {seconds})"
-        self._process = self._sandbox.start(scratch, code)
+        self._process = self.sandbox.start(scratch, code)
         self._cleanup.callback(_kill, self._process)
         paths = (path for path in self._files.rglob("*") if path.is_file())
         files = {path.relative_to(self._files).as_posix(): path.read_bytes() for path in paths}
@@ -175,34 +181,39 @@ class Session:
 
         thread = threading.Thread(target=exchange, daemon=True)
         thread.start()
-        reason = self._watch(process, thread, time.monotonic() + (seconds or self._sandbox.seconds))
+        reason = self._watch(process, thread, seconds or self.sandbox.seconds)
         if not reason:
             with suppress(*_MALFORMED):
                 return read(json.loads(lines[0]))
         self.close()
         raise Stopped(reason or "crash")
 
-    def _watch(self, process: subprocess.Popen[bytes], thread: threading.Thread, end: float) -> str:
+    def _watch(
+        self, process: subprocess.Popen[bytes], thread: threading.Thread, limit: float
+    ) -> str:
         """Wait for the thread, or else say why the process must be ended."""
-        while time.monotonic() < self._deadline:
+        end, spent = min(time.monotonic() + _PATIENCE * limit, self._deadline), []
+        while time.monotonic() < end:
             thread.join(0.1)
             if not thread.is_alive():
                 return ""
-            if time.monotonic() > end:
-                return "time"
             with suppress(psutil.Error):
                 family = _family(process)
                 used = sum(member.memory_info().rss for member in family)
-                if len(family) > _MOST_PROCESSES or used > self._sandbox.megabytes * 2**20:
+                if len(family) > _MOST_PROCESSES or used > self.sandbox.megabytes * 2**20:
                     return "memory"
-        return "total"
+                spent.append(sum(sum(member.cpu_times()[:4]) for member in family))
+                if spent[-1] - spent[0] > limit:
+                    return "time"
+        self.was_hurried = True
+        return "total" if end == self._deadline else "time"
 
 
 class StandIn:
     """Behaves like the student's function, which it calls in the session.
 
     `origin` tells its definitions apart. It is `out_of_place` once it has failed for want of a
-    library, or of 64-bit integers.
+    library.
     """
 
     def __init__(self, session: Session, name: str, origin: str = "") -> None:
@@ -211,7 +222,7 @@ class StandIn:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         def read(reply: Any) -> Any:
-            self.out_of_place |= bool(reply.get("absent") or reply["narrow"])
+            self.out_of_place |= bool(reply.get("absent"))
             if "error" in reply:
                 self.lacks_name |= reply["error"] == "NameError"
                 self.line_of_error = self.line_of_error or self._session.own_line(reply["line"])

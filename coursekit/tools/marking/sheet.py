@@ -18,6 +18,7 @@ from coursekit.exercises.catalogue import find_exercise
 from coursekit.exercises.kinds import Exercise
 from coursekit.language import language, languages, say, speaking
 from coursekit.tools.notebook_files import read_notebook
+from coursekit.tools.publish.cells import title_of
 from coursekit.tools.translation.notebook import in_language
 
 ID_TAG = "input:student_id"
@@ -54,12 +55,19 @@ class Sheet:
 
     @property
     def title(self) -> str:
-        headings = (re.match(r"# +(.+)", cell.source) for cell in self.notebook.cells)
-        return next((found[1].strip() for found in headings if found), self.name)
+        return title_of(self.notebook, self.name)
 
     @property
     def points(self) -> float:
         return sum(part.points for part in self.parts)
+
+    @property
+    def checked_parts(self) -> list[Part]:
+        return [part for part in self.parts if not part.written]
+
+    @property
+    def public_code(self) -> list[NotebookNode]:
+        return [c for c in self.notebook.cells if c.cell_type == "code" and not is_private(c)]
 
     @property
     def is_personal(self) -> bool:
@@ -173,7 +181,7 @@ def solved_for(sheet: Sheet, student_id: str) -> Iterator[dict[str, Exercise]]:
                         f"In {sheet.path.name}, cell {number} raises {type(error).__name__} for "
                         f"the ID {student_id!r}: {error}"
                     ) from error
-            yield {part.name: _declared(sheet, part) for part in sheet.parts if not part.written}
+            yield {part.name: _declared(sheet, part) for part in sheet.checked_parts}
     finally:
         sys.path.remove(str(sheet.path.parent))
 

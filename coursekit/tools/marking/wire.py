@@ -9,7 +9,7 @@ import numpy as np
 CHANGED = "__changed__"
 LONGEST_TEXT = 10_000
 _NUMBER_TYPES = {"b": bool, "i": np.int64, "u": np.uint64, "f": np.float64}
-_COLLECTIONS = {"list": list, "tuple": tuple, "set": set}
+_COLLECTIONS = {"list": list, "tuple": tuple, "set": set, "frozenset": frozenset}
 
 
 class Unknown:
@@ -19,6 +19,8 @@ class Unknown:
 def encode(value: Any) -> Any:
     if isinstance(value, np.generic):
         value = value.item()
+    if isinstance(value, complex) and not value.imag:  # as `np.roots` gives; the checker takes it
+        value = value.real
     if value is None or isinstance(value, bool | int | float | str):
         return value
     if value is ...:
@@ -46,7 +48,7 @@ def decode(data: Any) -> Any:
             return {decode(key): decode(item) for key, item in items}
         case ["array", kind, shape, numbers]:
             return np.array(numbers, dtype=_NUMBER_TYPES[kind]).reshape(shape)
-        case ["list" | "tuple" | "set" as name, items]:
+        case [str(name), items] if name in _COLLECTIONS:
             return _COLLECTIONS[name](map(decode, items))
         case list() | dict():
             return Unknown()

@@ -11,8 +11,8 @@ from typing import Any
 from nbformat import NotebookNode
 
 from coursekit.language import ENGLISH, languages
-from coursekit.tools.marking.sheet import ID_LINE, ID_TAG, Sheet, tags
-from coursekit.tools.publish.cells import given_digest
+from coursekit.tools.marking.sheet import ID_LINE, ID_TAG, Part, Sheet, tags
+from coursekit.tools.publish.cells import UPDATE_NOTE, given_digest
 from coursekit.tools.translation.notebook import in_language
 
 LARGEST_NOTEBOOK = 30 * 2**20
@@ -42,8 +42,18 @@ class Slot:
     """A cell of the handout, the student's changed versions of it, and their new cells below."""
 
     given: NotebookNode
+    part: Part | None
     changed: list[Cell] = field(default_factory=list)
     added: list[Cell] = field(default_factory=list)
+
+    @property
+    def own(self) -> list[Cell]:
+        """Students often write in a new cell below the one that is meant for the answer."""
+        return [*self.changed, *self.added]
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.part and self.part.written)
 
 
 def read_work(path: Path, sheet: Sheet) -> list[Cell]:
@@ -102,17 +112,15 @@ def lay_out(cells: list[Cell], handout: NotebookNode, sheet: Sheet) -> list[Slot
     A cell that is as it was given in any language is not the student's.
     """
     versions = {code: in_language(handout, sheet.name, code) for code in languages()}
-    slots = [Slot(given) for given in versions[language_of_work(cells)].cells]
+    slots = [Slot(c, sheet.part_in(c)) for c in versions[language_of_work(cells)].cells]
     as_given = {(c.id, c.source.strip()) for version in versions.values() for c in version.cells}
     by_id = {slot.given.id: slot for slot in slots}
     by_tag = {part.tag: by_id[part.cell_id] for part in sheet.parts}
     by_tag |= {tag: slot for slot in slots for tag in tags(slot.given) if tag == ID_TAG}
-    by_source = {
-        text: by_id[id_] for id_, text in sorted(as_given) if not sheet.part_in(by_id[id_].given)
-    }
+    by_source = {text: by_id[id_] for id_, text in sorted(as_given) if not by_id[id_].part}
     last, found = slots[0], set()
     for cell in cells:
-        if "update-note" in cell.tags:  # written by `coursekit lab --update`
+        if UPDATE_NOTE in cell.tags:
             continue
         tagged = next((by_tag[tag] for tag in cell.tags if tag in by_tag), None)
         slot = tagged or by_id.get(cell.id) or by_source.get(cell.source.strip())
@@ -122,8 +130,7 @@ def lay_out(cells: list[Cell], handout: NotebookNode, sheet: Sheet) -> list[Slot
             (last.changed if slot else last.added).append(cell)
     for above, slot in pairwise(slots):
         # A cell that has lost its tags and its id, or was typed anew, still follows its question.
-        is_lost = sheet.part_in(slot.given) and slot.given.id not in found
-        if is_lost and not sheet.part_in(above.given):
+        if slot.part and slot.given.id not in found and not above.part:
             moved, above.added = above.added, []
             slot.changed = [c for c in moved if (slot.given.id, c.source.strip()) not in as_given]
     return slots

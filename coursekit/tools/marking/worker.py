@@ -21,7 +21,7 @@ from coursekit.tools.marking.handout import SAMPLE_ID
 from coursekit.tools.marking.inbox import Upload
 from coursekit.tools.marking.judge import Marked, Run, Verdict, mark
 from coursekit.tools.marking.sandbox import Sandbox
-from coursekit.tools.marking.sheet import Sheet, is_private, translated_sheet
+from coursekit.tools.marking.sheet import Sheet, translated_sheet
 from coursekit.tools.marking.work import Cell, Slot, language_of_work, read_work
 from coursekit.tools.translation.notebook import in_language
 
@@ -53,7 +53,7 @@ def do(job: Job, folder: Folder, sheet: Sheet, handout: NotebookNode, sandbox: S
 
     marked, slots, run = mark_in(language := language_of_work(work))
     marked.language = language
-    written.complete(marked, slots, sheet, job.beside)
+    written.complete(marked, slots, job.beside)
     marked.flags = job.flags | marked.flags
     marked.verdicts[REVIEW] = Verdict(0, digest=f"{job.work} {sorted(marked.flags)}")
     path = folder.form(job.key, sheet)
@@ -84,12 +84,10 @@ def refuse_unfit(folder: Folder, sheet: Sheet, handout: NotebookNode, sandbox: S
     """Deno's Python has few libraries, so the model solution is tried there before the class."""
     if not sandbox.deno:
         return
-    public = [cell for cell in sheet.notebook.cells if not is_private(cell)]
-    work = [Cell(True, cell.source, cell.id) for cell in public if cell.cell_type == "code"]
+    work = [Cell(True, cell.source, cell.id) for cell in sheet.public_code]
     marked, _, run = mark(sheet, handout, folder.handout, work, SAMPLE_ID, sandbox)
     absent = sorted({name for _, _, output in run for name in output.absent})
-    checked = (part for part in sheet.parts if not part.written)
-    failed = [part.name for part in checked if marked.verdicts[part.name].points != part.points]
+    failed = [p.name for p in sheet.checked_parts if marked.verdicts[p.name].points != p.points]
     if absent or failed:
         problem = f"needs {', '.join(absent)}" if absent else f"has a part that fails, {failed[0]}"
         raise ValueError(

@@ -8,7 +8,6 @@ import re
 from dataclasses import dataclass
 
 _IDENTIFIER = re.compile(r"(\D+)(\d+)")
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
 _DATE = re.compile(r"(?=.{12}).*\d[:.]\d\d\b.*")
 
 
@@ -28,7 +27,7 @@ class Worksheet:
 
     @property
     def has_scale(self) -> bool:
-        return not _NUMBER.fullmatch(self.maximum)
+        return as_number(self.maximum) is None
 
     def name(self, row: list[str]) -> str:
         return row[1] if self.grade > 2 else ""  # anonymous marking leaves it out
@@ -40,6 +39,11 @@ class Worksheet:
         return next((piece for piece in spans if not _DATE.fullmatch(piece)), "")
 
 
+def as_number(text: str) -> float | None:
+    """A mark as an LMS writes it, with a decimal point or comma."""
+    return float(text.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", text) else None
+
+
 def as_worksheet(headings: list[str], rows: list[list[str]]) -> Worksheet | None:
     words = {found and found[1] for found in (_IDENTIFIER.fullmatch(row[0]) for row in rows)}
     if len(words) != 1 or None in words or _IDENTIFIER.fullmatch(headings[0]):
@@ -48,7 +52,7 @@ def as_worksheet(headings: list[str], rows: list[list[str]]) -> Worksheet | None
     times = [n for n, cells in enumerate(columns) if all(map(_is_time, cells))]
     for position in range(len(columns) - 1, 2, -1):
         most, *others = set(columns[position])
-        is_maximum = _NUMBER.fullmatch(most) and not any(map(_is_time, columns[position - 1]))
+        is_maximum = as_number(most) is not None and not any(map(_is_time, columns[position - 1]))
         has_time = bool(times) and times[-1] > position
         is_named = headings[position].casefold() in ("maximum grade", "scale")
         if not others and (is_named or (has_time and (is_maximum or "\n" in most))):

@@ -6,31 +6,29 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coursekit.tools.marking.inbox import Upload
-from coursekit.tools.marking.judge import NOT_ATTEMPTED, Marked, written_cells
+from coursekit.tools.marking.judge import NOT_ATTEMPTED, Marked
 from coursekit.tools.marking.markup import picture, rendered
-from coursekit.tools.marking.sheet import Sheet
 from coursekit.tools.marking.work import Cell, Slot
 
 BESIDE = "beside"
 
 
-def stray_text(slots: list[Slot], sheet: Sheet) -> list[Cell]:
+def stray_text(slots: list[Slot]) -> list[Cell]:
     """The student's own text outside the written parts."""
-    others = (slot for slot in slots if not ((part := sheet.part_in(slot.given)) and part.written))
-    return [cell for slot in others for cell in written_cells(slot) if cell.is_text]
+    return [cell for slot in slots if not slot.is_written for cell in slot.own if cell.is_text]
 
 
-def complete(marked: Marked, slots: list[Slot], sheet: Sheet, beside: Sequence[Upload]) -> None:
+def complete(marked: Marked, slots: list[Slot], beside: Sequence[Upload]) -> None:
     """Leave to a person whatever these files may answer, and set the answers for the feedback."""
     for slot in slots:
-        if not (part := sheet.part_in(slot.given)):
+        if not slot.part:
             continue
-        verdict = marked.verdicts[part.name]
-        if part.written:
-            verdict.shown = "".join(rendered(cell, beside) for cell in written_cells(slot))
+        verdict = marked.verdicts[slot.part.name]
+        if slot.is_written:
+            verdict.shown = "".join(rendered(cell, beside) for cell in slot.own)
         if verdict.cause == NOT_ATTEMPTED and beside:
             verdict.points, verdict.reason = None, ""
-    if not any(part.written for part in sheet.parts) and (beside or stray_text(slots, sheet)):
+    if not any(slot.is_written for slot in slots) and (beside or stray_text(slots)):
         marked.flags["unread"] = "It has text or files that only a person can read."
 
 
