@@ -42,31 +42,39 @@ def is_listing(value: Any) -> bool:
     return has_items and not isinstance(value, str | bytes | Mapping)
 
 
-def same(got: Any, expected: Any, tolerance: float) -> bool:
-    """Equal shapes and nearly equal numbers. Text ignores case, a set order, and `...` all."""
+def same(got: Any, expected: Any, tolerance: float, by_hand: bool = False) -> bool:
+    """Equal shapes and nearly equal numbers. A set has no order, and `...` matches anything.
+
+    In what was worked out `by_hand`, capitals do not matter, and a large whole number is exact.
+    """
+
+    def alike(theirs: Any, ours: Any) -> bool:
+        return same(theirs, ours, tolerance, by_hand)
+
     if expected is ...:
         return True
-    if isinstance(expected, str):
-        return isinstance(got, str) and got.strip().casefold() == expected.casefold()
+    if isinstance(expected, str) and isinstance(got, str):
+        return got.strip().casefold() == expected.strip().casefold() if by_hand else got == expected
     if isinstance(expected, Set):
         return (
             is_listing(got)
             and len(got) == len(expected)
-            and all(any(same(item, wanted, tolerance) for item in got) for wanted in expected)
+            and all(any(alike(item, wanted) for item in got) for wanted in expected)
         )
     if (ours := as_numbers(expected)) is not None:
         theirs = as_numbers(got)
         if theirs is None or theirs.shape != ours.shape:
             return False
-        return bool(np.allclose(theirs, ours, rtol=1e-6, atol=tolerance, equal_nan=True))
+        share = 1e-12 if by_hand and (ours == ours.round()).all() else 1e-6
+        return bool(np.allclose(theirs, ours, rtol=share, atol=tolerance, equal_nan=True))
     if is_listing(expected):
         if not is_listing(got) or isinstance(got, Set) or len(got) != len(expected):
             return False
-        return all(same(*pair, tolerance) for pair in zip(got, expected, strict=True))
+        return all(map(alike, got, expected))
     if isinstance(expected, Mapping):
         if not isinstance(got, Mapping) or got.keys() != expected.keys():
             return False
-        return all(same(got[key], expected[key], tolerance) for key in expected)
+        return all(alike(got[key], expected[key]) for key in expected)
     return type(got) is type(expected) and bool(got == expected)
 
 

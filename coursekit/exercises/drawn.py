@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from coursekit.exercises import source
-from coursekit.exercises.compare import same
+from coursekit.exercises.compare import flat, same
 from coursekit.exercises.feedback import Feedback, as_html
 from coursekit.exercises.kinds import ByHand, Mistake
-from coursekit.exercises.notation import Field, paragraphs, typed_number
+from coursekit.exercises.notation import Field, paragraphs, typed_number, written
 from coursekit.language import say
 from coursekit.plots.scene import Panel
 from coursekit.plots.svg import as_svg
@@ -57,6 +57,10 @@ class Drawn:
     def tolerance(self) -> float:
         """One unit in the last decimal, so that rounding on the way costs nothing."""
         return 10.0**-self.decimals if self.decimals else 1e-6
+
+    def written(self, value: float) -> str:
+        """A right or a wrong answer, as a key gives it."""
+        return written(value, self.decimals or (2 if round(value, 4) % 1 else 0))
 
     def ask(self, rng: Rng) -> "Asked":
         """A draw on which at least three quarters of the listed mistakes give a wrong answer."""
@@ -103,15 +107,18 @@ class Drawn:
     def _work(self, numbers: Numbers, edits: Mapping[str, str] | None = None) -> Numbers | None:
         """The named values of a run of the solution. None if it divides by 0, or the like."""
         run = _reporting(self.solution, tuple((edits or {}).items()))
+        # A mistake may take the root of a negative number. The solution's own error is reported.
+        undefined = (ArithmeticError, ValueError) if edits else ArithmeticError
         try:
             with np.errstate(all="ignore"):
                 answer, named = run(**copy.deepcopy(numbers))
-        except ArithmeticError:
+        except undefined:
             return None
         if not isinstance(answer, str):
-            answer = np.ravel(answer).astype(float)
-        usable = isinstance(answer, str) or np.isfinite(answer).all()
-        return {**named, **numbers, "answer": answer} if usable else None
+            answer = flat(answer)
+            if answer is None or not np.isfinite(answer).all():
+                return None
+        return {**named, **numbers, "answer": answer}
 
     def _wrong(self, numbers: Numbers, right: Any, tolerance: float) -> list[Mistake]:
         """What each mistake gives on these numbers, unless that could pass for right."""
@@ -127,8 +134,9 @@ class Drawn:
 def _reporting(solution: Any, edits: tuple[tuple[str, str], ...]) -> Callable[..., Any]:
     """The edited solution, made to return its named values too."""
     text = source.replaced(source.plain_source(solution, "solution"), dict(edits))
-    tree: Any = ast.parse(text).body[0]
-    for node in ast.walk(tree):
+    tree = source.parsed(text)
+    _, *helpers = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    for node in set(ast.walk(tree)).difference(*map(ast.walk, helpers)):
         if isinstance(node, ast.Return):
             node.value = ast.parse(f"({ast.unparse(node)[7:]}), locals()", mode="eval").body
     return source.rebuilt(tree, solution)
@@ -169,7 +177,7 @@ class Asked:
 
     def filled(self, text: str) -> str:
         def worded(key: str) -> str:
-            return self.filled(self.kind.words.get(key, key))
+            return self.filled(self.kind.words[key]) if key in self.kind.words else key
 
         try:
             return say(text, **{name: Field(value, worded) for name, value in self.values.items()})
@@ -202,7 +210,7 @@ class Asked:
     def answer_text(self) -> str:
         if self.kind.options:
             return self.options()[self.answer]
-        numbers = (format(Field(value, str), f".{self.kind.decimals}f") for value in self.answer)
+        numbers = map(self.kind.written, self.answer)
         return "; ".join(map(" = ".join, zip(self.labels(), numbers, strict=True)))
 
     def solution_html(self) -> str:
@@ -224,6 +232,7 @@ class Asked:
         )
         feedback = exercise.check(given)
         if feedback.status == "wrong" and feedback.cause is None and len(given) > 1:
-            first = np.argmax(np.abs(np.array(given) - self.answer) > kind.tolerance)
-            return Feedback("wrong", say("Look again at “{box}”.", box=self.labels()[first]))
+            for label, theirs, ours in zip(self.labels(), given, self.answer, strict=True):
+                if not same(theirs, ours, kind.tolerance, by_hand=True):
+                    return Feedback("wrong", say("Look again at “{box}”.", box=label))
         return replace(feedback, message=feedback.reason)

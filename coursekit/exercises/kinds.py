@@ -1,6 +1,5 @@
 """The three kinds of exercise."""
 
-import ast
 import copy
 import inspect
 import warnings
@@ -118,10 +117,10 @@ class ByHand(Exercise):
     tolerance: float = 1e-6
 
     def _diagnose(self, answer: Any, explain: bool) -> Diagnosis | None:
-        if same(answer, self.solution, self.tolerance):
+        if same(answer, self.solution, self.tolerance, by_hand=True):
             return None
         for mistake in self.mistakes:
-            if same(answer, mistake.answer, self.tolerance):
+            if same(answer, mistake.answer, self.tolerance, by_hand=True):
                 return Diagnosis(mistake.cause, mistake.message)
         refuse_odd_numbers(answer)
         sentence = 'You gave `{answer}`. For help: `exercises.hint("{name}")`.'
@@ -166,13 +165,15 @@ class Code(Exercise):
     weights: Mapping[str, float] = field(default_factory=dict)
 
     def all_cases(self) -> list[Case]:
-        rng = np.random.default_rng([zlib.crc32(self.name.encode()), self.seed])
-        return [*self.cases, *(self.draw(rng) for _ in range(DRAWN_CASES) if self.draw)]
+        return [*self.cases, *self._drawn(DRAWN_CASES)]
 
     def fresh_examples(self) -> list[tuple[Case, Any]]:
         """Cases that no check uses, to confirm a diagnosis."""
-        rng = np.random.default_rng([zlib.crc32(self.name.encode()), self.seed, 1])
-        return self._examples([self.draw(rng) for _ in range(FRESH_CASES) if self.draw])
+        return self._examples(self._drawn(FRESH_CASES, 1))
+
+    def _drawn(self, count: int, *stream: int) -> list[Case]:
+        rng = np.random.default_rng([zlib.crc32(self.name.encode()), self.seed, *stream])
+        return [self.draw(rng) for _ in range(count) if self.draw]
 
     def _examples(self, cases: Sequence[Case]) -> list[tuple[Case, Any]]:
         return [(case, self.solution(*copy.deepcopy(case))) for case in cases]
@@ -190,7 +191,7 @@ class Code(Exercise):
         if callable(mistake.answer):
             return mistake.answer
         text = source.replaced(self.solution_code(), mistake.answer)
-        return source.rebuilt(ast.parse(text).body[0], self.solution)
+        return source.rebuilt(source.parsed(text), self.solution)
 
     def validate(self) -> None:
         cases = self.all_cases()

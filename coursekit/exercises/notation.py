@@ -9,7 +9,12 @@ from typing import Any
 import numpy as np
 
 from coursekit.exercises.feedback import as_html
-from coursekit.plots.style import number
+
+
+def written(value: float, decimals: int) -> str:
+    """As on paper, where a half is rounded up, and not to an even digit."""
+    nudged = value + np.clip(value * 1e-13, -1e-7, 1e-7)
+    return f"{nudged:z.{decimals}f}".replace("-", "−")
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,7 @@ class Field:
                 return " | ".join(items)
             return "(" + ", ".join(items) + ")"
         fixed = re.search(r"\.(\d)f", form)
-        value = value * (1 + 1e-13)  # on paper a half is rounded up, and not to an even digit
-        text = number(value, int(fixed[1])) if fixed else f"{round(float(value), 3) + 0.0:.12g}"
-        text = text.replace("-", "−")
+        text = written(value, int(fixed[1])) if fixed else written(value, 3).rstrip("0").rstrip(".")
         if "+" in form:
             return f"− {text[1:]}" if text[0] == "−" else f"+ {text}"
         return f"({text})" if "p" in form and text[0] == "−" else text
@@ -62,6 +65,8 @@ def paragraphs(text: str) -> str:
 
 def typed_number(text: str, whole: bool) -> float | None:
     """A comma is a decimal mark, except among the thousands of an answer that is whole."""
+    if any(letter.isdigit() and not letter.isdecimal() for letter in text):  # 5² is not 52
+        return None
     text = unicodedata.normalize("NFKC", text).strip().translate(str.maketrans("−–。", "--."))
     text = re.sub(r"(?<=\d)[, ](?=\d{3}\b)" if whole else r"(?<=\d) (?=\d{3}\b)", "", text)
     top, slash, bottom = re.sub(r"^([-+]) +", r"\1", text).replace(",", ".").partition("/")

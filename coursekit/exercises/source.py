@@ -5,8 +5,10 @@ import copy
 import linecache
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from types import CodeType, FunctionType
+from types import CellType, CodeType, FunctionType
 from typing import Any
+
+INVENTED = "<changed>"  # the file name of code that is made from changed source
 
 
 def definition(function: Any) -> ast.FunctionDef | None:
@@ -34,10 +36,15 @@ def _definition(code: CodeType, filename: str) -> ast.FunctionDef | None:
         return None
     if isinstance(found[0], ast.FunctionDef):
         return found[0]
-    wrapper: Any = ast.parse("def function(): pass").body[0]
+    wrapper = parsed("def function(): pass")
     wrapper.args = found[0].args
     wrapper.body = [ast.copy_location(ast.Return(found[0].body), found[0].body)]
     return wrapper
+
+
+def parsed(text: str) -> Any:
+    """The tree of one statement, such as a `def`."""
+    return ast.parse(text).body[0]
 
 
 def line(function: Any, node: Any) -> str:
@@ -52,8 +59,9 @@ def plain_source(function: Any, name: str) -> str:
     if tree is None:
         raise ValueError(f"The solution of {name} must be a function written with `def`.")
     arguments = copy.deepcopy(tree.args)
-    for argument in (*arguments.args, *arguments.kwonlyargs):
-        argument.annotation = None
+    for node in ast.walk(arguments):
+        if isinstance(node, ast.arg):
+            node.annotation = None
     header, first = f"def {name}({ast.unparse(arguments)}):", tree.body[0]
     lines = linecache.getlines(function.__code__.co_filename)
     if lines[first.lineno - 1][: first.col_offset].strip():  # the body shares the header's line
@@ -75,11 +83,21 @@ def replaced(text: str, replacements: Mapping[str, str]) -> str:
     return text
 
 
+def compiled(tree: Any) -> CodeType:
+    """The code of this `def`."""
+    module = compile(ast.Module([tree], []), INVENTED, "exec")
+    return next(part for part in module.co_consts if getattr(part, "co_name", "") == tree.name)
+
+
+def enclosed(function: Any) -> dict[str, CellType]:
+    """The variables that the function takes from those around it."""
+    return dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+
+
 def rebuilt(tree: Any, like: Any) -> Callable[..., Any]:
     """The function that this `def` gives, seeing the same outer names as `like`."""
-    module = compile(ast.Module([tree], []), "<changed>", "exec")
-    code = next(part for part in module.co_consts if getattr(part, "co_name", "") == tree.name)
-    cells = zip(like.__code__.co_freevars, like.__closure__ or (), strict=True)
-    outer = {name: cell.cell_contents for name, cell in cells}
+    outer = {name: cell.cell_contents for name, cell in enclosed(like).items()}
     namespace = like.__globals__ | outer if outer else like.__globals__
-    return FunctionType(code, namespace, like.__name__, like.__defaults__)
+    made = FunctionType(compiled(tree), namespace, like.__name__, like.__defaults__)
+    made.__kwdefaults__ = like.__kwdefaults__
+    return made

@@ -6,6 +6,7 @@ import sys
 import unicodedata
 from typing import Any
 
+from coursekit.exercises.feedback import Feedback
 from coursekit.language import say
 
 _MEANT = dict(zip("。、“”‘’«»【】−–—×÷", '.,""\'\'""[]---*/', strict=True))
@@ -48,8 +49,6 @@ def advise_in_notebook() -> None:
 
 def _advise(result: Any) -> None:
     from IPython.display import display
-
-    from coursekit.exercises.feedback import Feedback
 
     if advice := advice_for(getattr(result, "error_before_exec", None)):
         display(Feedback("wrong", advice, cause="typing"))

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -17,11 +17,15 @@ from coursekit.language import say, sentences
 
 EXERCISES_FILE, QUIZ_FILE, PREDICTIONS_FILE = "exercises.toml", "quiz.toml", "predictions.toml"
 QUESTIONS_FILE = "questions.toml"
+# What a table may have. But for `mistakes` and `options`, a list or a table holds texts.
+_EXERCISE_WORDS = {"explanation": str, "hints": list, "skeleton": str, "mistakes": list}
+_EXERCISE_WORDS |= {"verdicts": dict}
 _QUESTION_WORDS = {
     **dict.fromkeys(["title", "section", "text", "alt", "explanation"], str),
     **dict.fromkeys(["asks", "mistakes"], list),
     **dict.fromkeys(["options", "words"], dict),
 }
+_FORMS: dict[type, str] = {str: '{} = "…"', list: "{} = […]", dict: "the table {}"}
 
 
 class WordsError(ValueError):
@@ -34,26 +38,17 @@ class WordsError(ValueError):
 def with_words(module_file: str, exercises: Iterable[Exercise]) -> list[Exercise]:
     """The exercises, each with the explanation, hints and mistakes of its table in the file."""
     path = Path(module_file).with_name(EXERCISES_FILE)
-    worded = [_worded(exercise, path) for exercise in exercises]
-    for name in _read(path).keys() - {exercise.name for exercise in worded}:
-        raise WordsError(path, f"[{name}]", "no exercise in exercises.py has this name.")
-    return worded
+    pairs = _with_tables(exercises, path, _EXERCISE_WORDS)
+    return [_worded(exercise, table, path) for exercise, table in pairs]
 
 
 def worded_questions(module_file: str, kinds: Iterable[Drawn]) -> dict[str, Drawn]:
     """The kinds of question by name, each with the words of its table in the file."""
     path = Path(module_file).with_name(QUESTIONS_FILE)
-    tables, found = _read(path), {kind.name: kind for kind in kinds}
-    for name in tables.keys() ^ found.keys():
-        raise WordsError(path, f"[{name}]", "questions.py and this file must both have this name.")
-    for name, table in tables.items():
-        for key, value in table.items():
-            if type(value) is not _QUESTION_WORDS.get(key):
-                known = ", ".join(_QUESTION_WORDS)
-                raise WordsError(path, f"[{name}]", f"`{key}` is not understood. It has {known}.")
-        listed = [m for row in table.get("mistakes", ()) for m in _mistakes(row, found[name], path)]
-        found[name] = replace(found[name], **table | {"mistakes": listed}, lesson=path.parent.name)
-    return found
+    return {
+        kind.name: replace(kind, **table, lesson=path.parent.name)
+        for kind, table in _with_tables(kinds, path, _QUESTION_WORDS)
+    }
 
 
 @dataclass(frozen=True)
@@ -71,7 +66,7 @@ class Verdicts:
         return Path(self.module_file).with_name(EXERCISES_FILE)
 
     def table(self) -> dict[str, str]:
-        return _table(self.path, self.exercise).get("verdicts", {})
+        return _table(self.path, self.exercise, _EXERCISE_WORDS).get("verdicts", {})
 
     def __call__(self, *keys: str, **fields: object) -> Diagnosis:
         """These sentences with their fields filled in, under the first cause that they name."""
@@ -139,26 +134,34 @@ def _read(path: Path) -> dict[str, Any]:
         raise WordsError(path, place, f"{error}. {advice}") from None
 
 
-def _table(path: Path, name: str) -> dict[str, Any]:
+def _table(path: Path, name: str, forms: Mapping[str, type]) -> dict[str, Any]:
     table = _read(path).get(name)
     if not isinstance(table, dict):
         raise WordsError(path, f"[{name}]", "this table is missing. Is its name misspelt?")
     for key, value in table.items():
-        match key, value:
-            case ("explanation" | "skeleton", str()) | ("mistakes", list()):
-                continue
-            case "hints", list() if all(isinstance(hint, str) for hint in value):
-                continue
-            case "verdicts", dict() if all(isinstance(text, str) for text in value.values()):
-                continue
-        forms = 'explanation = "…", hints = ["…"], skeleton = "…", mistakes = […] and verdicts'
-        raise WordsError(path, f"[{name}]", f"`{key}` is not understood. It may have {forms}.")
+        items = value.values() if isinstance(value, dict) else value
+        if type(value) is not forms.get(key) or not (
+            key in ("mistakes", "options") or all(isinstance(item, str) for item in items)
+        ):
+            known = ", ".join(_FORMS[form].format(word) for word, form in forms.items())
+            raise WordsError(path, f"[{name}]", f"`{key}` is not understood. It may have {known}.")
     return table
 
 
-def _worded(exercise: Exercise, path: Path) -> Exercise:
-    table = _table(path, exercise.name)
-    listed = [m for row in table.get("mistakes", ()) for m in _mistakes(row, exercise, path)]
+def _with_tables(owners: Iterable[Any], path: Path, forms: Mapping[str, type]) -> list[Any]:
+    """Each exercise or question with its table, in which the mistakes have been read."""
+    pairs = []
+    for owner in owners:
+        table = _table(path, owner.name, forms)
+        listed = [m for row in table.get("mistakes", ()) for m in _mistakes(row, owner, path)]
+        pairs.append((owner, table | {"mistakes": listed}))
+    for name in _read(path).keys() - {owner.name for owner, _ in pairs}:
+        raise WordsError(path, f"[{name}]", f"no exercise in {path.stem}.py has this name.")
+    return pairs
+
+
+def _worded(exercise: Exercise, table: dict[str, Any], path: Path) -> Exercise:
+    listed = table["mistakes"]
     if isinstance(exercise, Code):
         code = exercise.solution_code()
         for old in (next(iter(mistake.answer)) for mistake in listed):

@@ -12,7 +12,8 @@ import numpy as np
 
 from coursekit.language import say, sentences, translated
 
-# A pattern in "ErrorType: its text", the cause, and what to say. The first match counts.
+# A pattern in "ErrorType: its text", the cause, and what to say. The first match counts, so
+# what is wrong with a value comes before the operations that it would break.
 _KINDS = [
     ("^SystemExit", "exit", "`exit()` would stop Python itself. Leave a function with `return`."),
     (
@@ -20,6 +21,42 @@ _KINDS = [
         "changed-a-copy",
         "`table[name]` gives a copy of the column, so changing it in place leaves the table as it "
         "was. Assign the result: `table[name] = …`.",
+    ),
+    (
+        "^UnboundLocalError",
+        "undefined-name",
+        "A variable is used before it has a value. Give it one before the loop or the `if`.",
+    ),
+    (
+        "^NameError",
+        "undefined-name",
+        "A name is not defined. Check its spelling, whether it needs `np.` in front, and whether "
+        "you have run the cell that defines it.",
+    ),
+    (
+        "is not callable",
+        "not-a-function",
+        "Round brackets follow something that is not a function. A product needs its `*`, and an "
+        "index needs square brackets.",
+    ),
+    (
+        r"'(builtin_function_or_)?method'|'function'|\.(ufunc|_ArrayFunctionDispatcher)'",
+        "function-not-called",
+        "A function is used as if it were its result. Call it, with round brackets.",
+    ),
+    ("'ellipsis'|type ellipsis", "unfinished", "A `...` is still there. Replace it by your code."),
+    (
+        "NoneType",
+        "none-used",
+        "A value here is None. It came from a function with no `return`, or from a method such as "
+        "`.sort()` that works in place.",
+    ),
+    ("bitwise_xor|for \\^", "power-sign", "In Python, a power is written `**`, not `^`."),
+    (
+        "'list'|'tuple'|concatenate list|multiply sequence|slices, not (list|tuple)",
+        "list-for-array",
+        "A list or a tuple is used as if it were an array. Pick the entry that you need, or "
+        "convert it with `np.array`.",
     ),
     (
         "truth value of an array",
@@ -49,14 +86,13 @@ _KINDS = [
         "The arrays that this line puts together do not have the shapes that it needs.",
     ),
     ("^AxisError", "axis", "That axis does not exist. A 1-D array has only axis 0."),
-    ("bitwise_xor|for \\^", "power-sign", "In Python, a power is written `**`, not `^`."),
     (
         "only integer|as an integer|indices must be|must be of integer",
         "fractional-index",
         "A position or a count must be a whole number of type `int`. `/` always gives a float.",
     ),
     (
-        "too many indices|invalid index to scalar|not subscriptable",
+        "too many indices|invalid index to scalar|(int|float|bool)\\w*' object is not subscr",
         "too-many-indices",
         "This line takes more indices than the value has dimensions.",
     ),
@@ -66,47 +102,12 @@ _KINDS = [
         "An index is past the end. Positions count from 0, so the last of n entries is n − 1.",
     ),
     (
-        "^UnboundLocalError",
-        "undefined-name",
-        "A variable is used before it has a value. Give it one before the loop or the `if`.",
-    ),
-    (
-        "^NameError",
-        "undefined-name",
-        "A name is not defined. Check its spelling, whether it needs `np.` in front, and whether "
-        "you have run the cell that defines it.",
-    ),
-    (
-        "is not callable",
-        "not-a-function",
-        "Round brackets follow something that is not a function. A product needs its `*`, and an "
-        "index needs square brackets.",
-    ),
-    (
-        "'(builtin_function_or_)?method'|'function'",
-        "function-not-called",
-        "A function is used as if it were its result. Call it, with round brackets.",
-    ),
-    ("'ellipsis'|type ellipsis", "unfinished", "A `...` is still there. Replace it by your code."),
-    (
-        "NoneType",
-        "none-used",
-        "A value here is None. It came from a function with no `return`, or from a method such as "
-        "`.sort()` that works in place.",
-    ),
-    (
-        "'list'|'tuple'|concatenate list|multiply sequence",
-        "list-for-array",
-        "A list or a tuple is used as if it were an array. Pick the entry that you need, or "
-        "convert it with `np.array`.",
-    ),
-    (
         "can be converted to Python scalars|must be real number",
         "array-for-number",
         "A function for one number is given a whole array. Use NumPy's, such as `np.exp`.",
     ),
     (
-        "Cannot cast ufunc",
+        "Cannot cast ufunc.*float.* to dtype.'(u?int|bool)",
         "integer-array",
         "An array of integers cannot hold fractions. Make it an array of floats.",
     ),

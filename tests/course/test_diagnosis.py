@@ -7,8 +7,10 @@ import linecache
 import numpy as np
 import pytest
 
-from coursekit.exercises import ByHand, Code, Diagnosis
+from coursekit.exercises import ByHand, Code, Diagnosis, Mistake
 from coursekit.exercises.catalogue import find_exercise
+from coursekit.student import calls
+from coursekit.student.errors import StudentError
 
 _cells = itertools.count()
 
@@ -225,3 +227,94 @@ def test_a_function_that_cuts_integers_off_is_refused_unless_they_make_no_sense(
     assert CENTRE.check(run_cell(text)).cause == "integer-array"
     assert CENTRE.accepts(run_cell(text.replace("like(X)", "like(X, float)")))
     assert dataclasses.replace(CENTRE, integers=False).accepts(run_cell(text))
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("return v.copy().sort()[0]", "none-used"),
+        ("return sum(range(print()))", "none-used"),
+        ("return v.sum[0]", "function-not-called"),
+        ("return np.sum[v]", "function-not-called"),
+        ("return np.exp[v]", "function-not-called"),
+        ("return sum(range(...))", "unfinished"),
+        ("return list(v) @ list(v)", "list-for-array"),
+        ("return np.eye(2).tolist()[0, 1]", "list-for-array"),
+        ("return sum(range(v.shape))", "list-for-array"),
+        ("return list(v)[len(v) / 2]", "fractional-index"),
+        ("return float(v[0])[0]", "too-many-indices"),
+        ("return zip(v, v)[0]", None),
+        ("return broadcast", "undefined-name"),
+    ],
+)
+def test_an_error_is_blamed_on_the_value_that_caused_it(body, cause):
+    with pytest.raises(StudentError) as raised:
+        calls.call(run_cell(f"def f(v): {body}"), np.ones(3))
+    assert raised.value.cause == cause
+
+
+@pytest.mark.parametrize(
+    ("solution", "answer"),
+    [(0, 0.5), ([0.9, 0], [0.9, 0.3]), ([3, 0], [3, 1]), (0.08, 0), (150.5, 0)],
+)
+def test_no_relation_is_seen_in_what_is_only_a_small_number(solution, answer):
+    assert ByHand(name="x", solution=solution, tolerance=0.01).check(answer).cause is None
+
+
+def test_a_result_that_is_always_zero_has_not_lost_its_decimals():
+    assert SHARE.check(run_cell("def f(v, t): return 0")).cause == "unused-argument"
+
+
+def test_labels_that_are_floats_are_not_taken_for_ties():
+    problem = exercise(
+        "def f(y, z): return np.mean(y == z)", lambda rng: tuple(1.0 * y for y in labels(rng))
+    )
+    answer = run_cell("def f(y, z): return np.tanh(np.dot(y == 2, z == 2) / 7)")
+    assert problem.check(answer).cause is None
+
+
+def test_a_seed_alone_is_no_use_of_chance():
+    answer = run_cell("def f(v):\n  np.random.seed(0)\n  return np.mean(v ** 2) + v[0]")
+    assert SQUARES.check(answer).cause != "needless-chance"
+
+
+@pytest.mark.parametrize(
+    ("solution", "answer", "options"),
+    [
+        (
+            "def f(v, t=2): return np.sum(v ** t)",
+            "def f(v, t=2): return np.sin(v + t).sum()",
+            {"cases": [(np.ones(2), 3)]},
+        ),
+        (
+            "def g(x): return x ** 2\ndef f(v): return sum(map(g, v))",
+            "def g(x): return x ** 2\ndef f(v): return np.sin(np.cos(np.tanh(g(v)) + 7)).prod()",
+            {},
+        ),
+        (
+            "def f(v): return v.max()",
+            "def f(v): return np.linspace(-9, -8, retstep=True)[0][len(v)]",
+            {"judge": lambda result, v: "Too low." if result < v.max() else None},
+        ),
+    ],
+)
+def test_any_style_of_solution_or_answer_gets_feedback(solution, answer, options):
+    feedback = exercise(solution, SQUARES.draw, **options).check(run_cell(answer))
+    assert feedback.status == "wrong"
+
+
+def test_a_mistake_keeps_the_solutions_defaults():
+    problem = exercise("def f(v, *, power=2): return v ** power", SQUARES.draw)
+    assert problem.wrong_function(Mistake({"v **": "-v **"}))(3) == -9
+
+
+def test_a_large_count_is_exact():
+    orders = ByHand(name="x", solution=3628800)
+    assert orders.accepts(3628800.0) and orders.check(3628801).cause == "off-by-one"
+    assert "number 2 of 2" in ByHand(name="x", solution=[1, 10**7]).check([1, 10**7 + 3]).reason
+
+
+def test_capitals_matter_in_a_functions_result_and_not_in_a_word_that_is_typed():
+    words = exercise("def f(texts): return [t.lower() for t in texts]", lambda rng: ([" Win"],))
+    assert words.accepts(words.solution) and not words.accepts(lambda texts: list(texts))
+    assert ByHand(name="x", solution={"spam", "Ham"}).accepts([" ham", "SPAM"])

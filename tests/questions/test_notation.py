@@ -15,6 +15,8 @@ from coursekit.exercises.notation import Field, paragraphs, typed_number
         (0.1 + 0.2, "", "0.3"),
         (-1e-17, "", "0"),
         (1234567, "", "1234567"),
+        (1234567, ".0f", "1234567"),
+        (10**12, ".2f", "1000000000000.00"),
         (-2, "p", "(−2)"),
         (-2, "+", "− 2"),
         ([1, -2.5], "", "(1, −2.5)"),
@@ -35,7 +37,7 @@ def test_a_whole_answer_may_have_its_thousands_set_apart(text):
     assert typed_number(text, whole=True) == 1200
 
 
-@pytest.mark.parametrize("text", ["", "a half", "1/0", "nan", "1e999", "1, 2", "1/2/3"])
+@pytest.mark.parametrize("text", ["", "a half", "1/0", "nan", "1e999", "1, 2", "1/2/3", "5²"])
 def test_anything_else_is_no_number(text):
     assert typed_number(text, whole=False) is None
 

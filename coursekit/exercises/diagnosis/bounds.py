@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-INVENTED = "<changed>"  # the file name of code that is on a budget
+from coursekit.exercises.source import INVENTED
+
 # All three count the entries of arrays and lists, which take 8 bytes each.
 LARGEST = 500_000  # one value
 WORST_CASE = 20_000_000  # what a library might build from the arguments that it is given

@@ -9,7 +9,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from coursekit.exercises import source
-from coursekit.exercises.diagnosis.bounds import INVENTED, Budget, OverBudget, size
+from coursekit.exercises.diagnosis.bounds import Budget, OverBudget, size
 
 _BUDGET, _CALL = "__budget__", "__call__"
 _OPERATORS: dict[type, str] = {
@@ -56,7 +56,7 @@ class _Copies:
     def __init__(self, function: Any, trees: Trees, arguments: Any, budget: Budget) -> None:
         self._notebook, self._trees, self._budget = function.__globals__, trees, budget
         self._given = set(map(id, arguments))  # a case may hold functions of the course's
-        self._common: dict[str, Any] = {"__builtins__": builtins, "__name__": INVENTED}
+        self._common: dict[str, Any] = {"__builtins__": builtins, "__name__": source.INVENTED}
         self._common |= {_BUDGET: budget, _CALL: self._call}
         self._names = dict(self._common)
         self._made: dict[int, Any] = {}
@@ -76,7 +76,7 @@ class _Copies:
         made = self._made[id(like)] = FunctionType(code, names, like.__name__)
         made.__defaults__ = tuple(map(self.copy, like.__defaults__ or ()))
         made.__kwdefaults__ = {k: self.copy(v) for k, v in (like.__kwdefaults__ or {}).items()}
-        cells = dict(zip(like.__code__.co_freevars, like.__closure__ or (), strict=True))
+        cells = source.enclosed(like)
         for name in _names_in(code) - names.keys():
             if name in cells:
                 names[name] = self.copy(cells[name].cell_contents)
@@ -120,8 +120,7 @@ def _names_in(code: CodeType) -> frozenset[str]:
 
 @lru_cache(maxsize=256)
 def _compiled(tree: ast.FunctionDef, noting: bool) -> CodeType:
-    module = compile(ast.Module([_budgeted(tree, noting)], []), INVENTED, "exec")
-    return next(part for part in module.co_consts if getattr(part, "co_name", "") == tree.name)
+    return source.compiled(_budgeted(tree, noting))
 
 
 def _through(method: str, *arguments: Any) -> ast.Call:

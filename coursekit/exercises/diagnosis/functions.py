@@ -246,7 +246,8 @@ def _ties_alone(trial: Trial, solution: Function) -> Findings:
 
     cases = [tuple(map(moved, case)) for case in trial.cases]
     apart = trial.on([(case, trial.outcome(solution, case)) for case in cases])
-    if apart.passes(_again(trial.answer)):
+    is_spoilt = all(same(right, apart.expected[0], 0) for right in apart.expected)  # moved labels
+    if not is_spoilt and apart.passes(_again(trial.answer)):
         sentence = (
             "Your function is right once we break all ties in the data. It goes wrong when two "
             "values are equal, or one lies exactly on a boundary."
@@ -282,7 +283,7 @@ _PARTS = [
 
 def _part_of_the_data(trial: Trial, solution: Function) -> Findings:
     def cut(case: Case, part: slice, place: int) -> Case:
-        rows = _size(case[place])
+        rows = _size(case[place]) if place < len(case) else 0
         return tuple(value[part] if rows and _size(value) == rows else value for value in case)
 
     steps = dis.get_instructions(trial.answer) if inspect.isfunction(trial.answer) else ()
@@ -309,7 +310,8 @@ def _further_relation(trial: Trial) -> Findings:
     cut = "Your result has lost its decimals. An array of integers cuts off what is put into it."
     relations: list[values.Relation] = [("integer-array", np.trunc, cut)]
     relations += [("rounding", partial(np.round, decimals=n), rounded) for n in range(6)]
-    yield values.related(_pairs(trial), relations, 1e-9)
+    if any(np.any(flat(result)) for result in trial.results):  # many faults give nothing but 0
+        yield values.related(_pairs(trial), relations, 1e-9)
 
 
 def _unused_parameter(trial: Trial, solution: Function) -> Findings:

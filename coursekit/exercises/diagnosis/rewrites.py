@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coursekit.language.prose import called_name
+
 # The kind of slip, the text that differs by it, and perhaps the part that the change takes away.
 Rewrites = Iterator[tuple[str, ...]]
 
@@ -234,12 +236,12 @@ def _bracketings(terms: list[str]) -> Iterator[str]:
 
 
 def _of_call(node: ast.Call) -> Rewrites:
-    name = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
+    name = called_name(node)
     for cause, other in _swaps(name):
         owner = _text(node.func.value) if isinstance(node.func, ast.Attribute) else _NP
         built_in = isinstance(node.func, ast.Name) and other in ("min", "max", "any", "all")
         function = ast.Name(other if built_in else f"{owner}.{other}")
-        yield cause, _text(altered(node, func=function)), str(name)
+        yield cause, _text(altered(node, func=function)), name
 
     def passing(**options: Any) -> str:
         kept = [keyword for keyword in node.keywords if keyword.arg not in options]
@@ -256,7 +258,7 @@ def _of_call(node: ast.Call) -> Rewrites:
     if not node.args:
         return
     first, *rest = node.args
-    yield _NEEDLESS.get(name or "", "extra-step"), _text(first), ast.unparse(node.func)
+    yield _NEEDLESS.get(name, "extra-step"), _text(first), ast.unparse(node.func)
     if name in ("int", "floor", "ceil"):
         yield "not-nearest", f"round({_text(first)})"
     if name == "linspace":

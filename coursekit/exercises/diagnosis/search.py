@@ -5,7 +5,6 @@ each gives the same results, their changes explain the fault. So n runs on each 
 A change that makes the two sides work out more of the same numbers is built on first.
 """
 
-import ast
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -295,5 +294,4 @@ def _ours(exercise: CodeExercise) -> Version:
     if not source.definition(exercise.solution):
         return Version(exercise.solution, {})
     text = exercise.solution_code()
-    trees: Any = {exercise.solution: ast.parse(text).body[0]}
-    return Version(exercise.solution, trees, text=text)
+    return Version(exercise.solution, {exercise.solution: source.parsed(text)}, text=text)

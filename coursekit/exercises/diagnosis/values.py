@@ -81,17 +81,21 @@ def related(
     pairs: Sequence[tuple[Any, Any]], relations: Sequence[Relation], tolerance: float
 ) -> Diagnosis | None:
     """The first relation that holds in every pair of a value given and the right one."""
-    rights = [as_numbers(right) for _, right in pairs]
+    rights = [(got, as_numbers(right)) for got, right in pairs]
     for cause, change, sentence in relations:
         # A share that was rounded and then made a percentage is 100 times as far off.
         slack = tolerance * (100 if cause == "percentage" else 1)
-        changed = (None if right is None else change(right) for right in rights)
-        if all(
-            wrong is not None and same(got, wrong, slack)
-            for (got, _), wrong in zip(pairs, changed, strict=True)
-        ):
+        if all(right is not None and _is_near(got, change(right), slack) for got, right in rights):
             return Diagnosis(cause, sentence)
     return None
+
+
+def _is_near(got: Any, wrong: Array | None, slack: float) -> bool:
+    """Beside a value that is smaller than the slack, any small number would fit."""
+    if wrong is None:
+        return False
+    slack = min(slack, max(1e-6, np.abs(wrong).max(initial=0) / 4))
+    return same(got, wrong, slack, by_hand=True)
 
 
 def wrong_form(got: Any, right: Any) -> Diagnosis | None:
@@ -134,7 +138,9 @@ def _in_a_set(got: Any, right: Set[Any]) -> Iterator[Diagnosis | None]:
         yield Diagnosis("wrong-form", "Give a list or a set of all the items that belong.")
     if as_numbers(list(right)) is not None and as_numbers(list(got)) is not None:
         yield related([(sorted(got), sorted(right))], PLAIN, 0)
-    extra = [item for item in got if not any(same(item, wanted, 0) for wanted in right)]
+    extra = [
+        item for item in got if not any(same(item, wanted, 0, by_hand=True) for wanted in right)
+    ]
     if extra:
         sentence = "Look again at `{item}`: it does not belong."
         yield Diagnosis("extra-item", say(sentence, item=extra[0]))
@@ -153,22 +159,20 @@ def _in_numbers(got: Any, right: Any, tolerance: float) -> Iterator[Diagnosis | 
     if not is_count and any(same(theirs, ours.round(digits), 1e-9) for digits in (1, 2, 3)):
         yield Diagnosis("rounding", "That is rounded too far. Give more decimals.")
     yield related([(got, right)], PLAIN + FURTHER, tolerance)
-    if ours.ndim == 1 and same(np.sort(theirs), np.sort(ours), tolerance):
+    if ours.ndim == 1 and same(np.sort(theirs), np.sort(ours), tolerance, by_hand=True):
         yield Diagnosis("wrong-order", "The numbers are right, but in the wrong order.")
     if not is_count and np.allclose(theirs, ours, rtol=0, atol=2.5 * tolerance):
         yield Diagnosis("rounding", "That is close. Keep more decimals as you work.")
-    wrong = ~np.isclose(theirs, ours, rtol=1e-6, atol=tolerance).ravel()
+    theirs, ours = theirs.ravel(), ours.ravel()
+    wrong = ~np.vectorize(same)(theirs, ours, tolerance, by_hand=True)
     if not wrong.all():
         sentence = "Look again at number {place} of {count}, counting from 1."
         place = say(sentence, place=wrong.argmax() + 1, count=wrong.size)
         # Where one entry alone is wrong, small whole numbers are related by mere chance.
-        telling = [r for r in PLAIN + FURTHER if r[0] in ("percentage", "sign", "complement")]
-        kind = related([(theirs.ravel()[wrong], ours.ravel()[wrong])], telling, tolerance)
-        yield (
-            Diagnosis(kind.cause, sentences(place, kind.message))
-            if kind
-            else Diagnosis(None, place)
-        )
+        causes = ["percentage", "sign"] + ["complement"] * bool((ours[wrong].round(6) % 1).any())
+        telling = [relation for relation in PLAIN + FURTHER if relation[0] in causes]
+        kind = related([(theirs[wrong], ours[wrong])], telling, tolerance) or Diagnosis(None, "")
+        yield Diagnosis(kind.cause, sentences(place, kind.message))
 
 
 def _has_decimal_commas(got: Any, right: Array) -> bool:

@@ -73,7 +73,7 @@ class Version:
                 continue
             try:
                 text = source.replaced(self.text, wrong)
-                yield self.after(change, ast.parse(text).body[0], text=text)
+                yield self.after(change, source.parsed(text), text=text)
             except (ValueError, SyntaxError):  # an earlier mistake has changed the same words
                 continue
 

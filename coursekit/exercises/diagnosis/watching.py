@@ -13,6 +13,7 @@ from coursekit.exercises.diagnosis.search import Search
 from coursekit.exercises.diagnosis.versions import Version
 from coursekit.exercises.feedback import Diagnosis
 from coursekit.language import say, sentences
+from coursekit.language.prose import called_name
 
 
 def _watched(search: Search, index: int) -> list[NotedRun]:
@@ -25,9 +26,8 @@ def _place(version: Version, node: ast.AST) -> str:
     return say("Look at the line `{line}`.", line=source.line(function, node))
 
 
-def _called(node: Any) -> str:
-    function = getattr(node, "func", None)
-    return getattr(function, "id", None) or getattr(function, "attr", "")
+def _called(node: ast.AST) -> str:
+    return called_name(node) if isinstance(node, ast.Call) else ""
 
 
 def stray_broadcast(search: Search) -> Iterator[Diagnosis]:
@@ -61,8 +61,8 @@ def fixed_grid(search: Search) -> Iterator[Diagnosis]:
         grids = [
             node
             for node, value in theirs.notes
-            if _called(node) in ("linspace", "arange") and value.dtype == float
-            if got is not None and got.ndim == 0 and got in value
+            if _called(node) in ("linspace", "arange") and isinstance(value, np.ndarray)
+            if value.dtype == float and got is not None and got.ndim == 0 and got in value
         ]
         if not grids or any(_called(node) in ("linspace", "arange") for node, _ in ours.notes):
             return
@@ -76,7 +76,8 @@ def fixed_grid(search: Search) -> Iterator[Diagnosis]:
 def needless_chance(search: Search) -> Iterator[Diagnosis]:
     def draws(version: Version) -> list[ast.AST]:
         nodes = (node for tree in version.trees.values() for node in ast.walk(tree))
-        return [n for n in nodes if isinstance(n, ast.Call) and "random." in ast.unparse(n.func)]
+        calls = (node for node in nodes if isinstance(node, ast.Call) and _called(node) != "seed")
+        return [call for call in calls if "random." in ast.unparse(call.func)]
 
     if (found := draws(search.theirs)) and search.ours.trees and not draws(search.ours):
         sentence = "Your function uses random numbers, and nothing in this task is left to chance."
@@ -130,7 +131,7 @@ def _first_other_call(theirs: NotedRun, ours: NotedRun) -> str:
                 return say(sentence, number=counts[name], name=name, **fields)
     for name in steps:
         got, count = (sum(other == name for other, _ in calls) for calls in (made, right))
-        if got and got != count and made[0][0] == right[0][0]:
+        if got and count and got != count and made[0][0] == right[0][0]:
             sentence = "Your calls of `{name}` begin as ours do, but you make {got} and we {count}."
             return say(sentence, name=name, got=got, count=count)
     return ""

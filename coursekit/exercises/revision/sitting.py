@@ -94,13 +94,11 @@ class Sitting:
 
     def _ask(self, record: Record, now: float) -> None:
         if kinds := self._kinds(record):
-            if self.asked and not self.is_counted:  # it was left for another choice of lessons
-                self.asked.pop()
-            self.asked.append(
-                record.choose(self.rng.permutation([*kinds]).tolist(), self.asked, now)
-            )
-            lesson, kind = kinds[self.asked[-1]]
-            self.question, self.link = shuffled(kind, self.rng), markup.reread(lesson, kind)
+            asked = self.asked if self.is_counted else self.asked[:-1]  # left for other lessons
+            name = record.choose(self.rng.permutation([*kinds]).tolist(), asked, now)
+            lesson, kind = kinds[name]
+            self.question = shuffled(kind, self.rng)  # first, since an instructor's draw may fail
+            self.asked, self.link = [*asked, name], markup.reread(lesson, kind)
             self.reply, self.is_counted, self.is_over = "", False, False
 
     def _frame(self, record: Record, now: float) -> dict[str, str]:

@@ -40,7 +40,13 @@ class PracticeWidget(anywidget.AnyWidget):
         super().__init__()
         self._sitting, self._path, self._turn = sitting, folder / RECORD, 0
         self.handle({"do": "open"})
-        self.on_msg(lambda widget, event, buffers: self.handle(event))
+        self.on_msg(self._hear)
+
+    def _hear(self, widget: Any, event: Event, buffers: Any) -> None:
+        try:
+            self.handle(event)
+        except Exception as error:  # of an instructor's own question; the view waits for a frame
+            self._show(self.frame, f"{type(error).__name__}: {error}")
 
     def handle(self, event: Event) -> None:
         reply: dict[str, Any] = {}
@@ -59,8 +65,11 @@ class PracticeWidget(anywidget.AnyWidget):
         except OSError as error:
             reply = reply or self._sitting.answer(event, None, time.time())
             notice = say("Your record of practice cannot be kept: {error}", error=error)
+        self._show(reply["frame"], notice)
+
+    def _show(self, frame: dict[str, Any], notice: str) -> None:
         self._turn += 1  # so that the view hears of a reply that is the same as the last
-        self.frame = reply["frame"] | {"notice": notice and paragraphs(notice), "turn": self._turn}
+        self.frame = frame | {"notice": notice and paragraphs(notice), "turn": self._turn}
 
     def _set_aside(self, stored: bytes) -> str:
         aside = self._path.with_stem(f"{self._path.stem}-damaged-{zlib.crc32(stored):08x}")

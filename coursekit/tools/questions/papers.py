@@ -50,7 +50,7 @@ class Item:
         for label, value in zip(self.asked.labels(), self.asked.answer, strict=True):
             units = round(value / unit, 6)
             numbers = value, math.ceil(units - 1) * unit, math.floor(units + 1) * unit
-            rows.append([label, *map(self._written, numbers)])
+            rows.append([label, *map(self.asked.kind.written, numbers)])
         return rows
 
     def wrong_answers(self) -> dict[str, list[str]]:
@@ -58,15 +58,12 @@ class Item:
         found: dict[str, list[str]] = {}
         for key in (key for key in self.letters if key != self.asked.answer):
             found.setdefault(self.asked.reply(key), []).append(f"({self.letters[key]})")
+        written = self.asked.kind.written
         for mistake in self.asked.mistakes:
-            numbers = "; ".join("…" if x is ... else self._written(x) for x in mistake.answer)
+            numbers = "; ".join("…" if x is ... else written(x) for x in mistake.answer)
             shown = f"({numbers})" if len(mistake.answer) > 1 else numbers
             found.setdefault(translated(mistake.message), []).append(shown)
         return found
-
-    def _written(self, value: float) -> str:
-        decimals = self.asked.kind.decimals or (2 if round(value, 4) % 1 else 0)
-        return f"{round(value, decimals):z.{decimals}f}".replace("-", "−")
 
 
 def papers_of(exam: Exam) -> list[list[Item]]:
