@@ -25,6 +25,10 @@ def is_exam(path: Path) -> bool:
     return path.is_file() and EXAM_MARK.encode() in path.read_bytes()
 
 
+def is_in_private(path: Path, folder: Path) -> bool:
+    return "private" in map(str.casefold, path.relative_to(folder).parts)
+
+
 def named_by_cells(cells: list[NotebookNode], folder: Path, within: Path) -> set[Path]:
     """The notebook is in `folder`. No file outside `within` is returned."""
     code = (_parsed(cell.source) for cell in cells if cell.cell_type == "code")
@@ -46,6 +50,8 @@ def _with_what_they_name(waiting: list[Path], folder: Path, within: Path) -> set
             if ".." in inside.parts or path in found or not path.is_file():
                 continue
             found.add(path)
+            if is_in_private(path, within):
+                continue  # it is not handed out, so nobody needs what it names
             if path.suffix == ".py":
                 waiting += _in_code([_parsed(path.read_text("utf-8-sig", "replace"))], folder)
             elif path.suffix == ".md":

@@ -12,7 +12,7 @@ from classroom.copies import cell, exercise, retype, said, write
 from nbformat.v4 import new_markdown_cell
 from publish.notebooks import contents, text
 
-from coursekit.lessons import lesson_paths
+from coursekit.lessons import lesson_paths, lessons_folder
 from coursekit.tools.publish.cells import tagged
 from coursekit.tools.workspace.archive import unpack
 
@@ -87,6 +87,63 @@ def test_a_link_is_not_followed_out_of_the_folder(coursekit, private):
     (TEACHING / "share/up.csv").symlink_to(Path("up.csv").resolve())
     assert "share/up.csv: a link" in coursekit("handout", TEACHING, "--out", OUT)
     assert not (OUT / "share/up.csv").exists()
+
+
+def test_a_marking_folder_stays_out_of_share(coursekit, private):
+    for name in ("share/hw2/.coursekit-assign.json", "share/hw2/marks.csv"):
+        put(name, "SECRET")
+    assert "share/hw2: a working copy or a marking" in coursekit("handout", TEACHING, "--out", OUT)
+    assert not (OUT / "share/hw2").exists()
+
+
+def test_a_working_copy_inside_its_edition_is_not_copied_into_itself(coursekit):
+    write(Path("01_a.ipynb"), cell("a"), coursekit_handout={"format": 1})
+    for _ in range(2):
+        coursekit("lab", "--from", ".")
+    assert list(MINE.rglob("*.ipynb")) == [MINE / "01_a.ipynb"]
+
+
+def test_what_only_a_private_page_names_stays_out(coursekit):
+    write(TEACHING / "01_a.ipynb", text("[For me](private/key.md)"))
+    put("private/key.md", "![](../key.png)")
+    put("key.png", "SECRET")
+    coursekit("handout", TEACHING, "--out", OUT)
+    assert not (OUT / "key.png").exists()
+
+
+def test_a_pasted_image_goes_only_with_the_text_that_shows_it(coursekit):
+    pasted = {name: {"image/png": "AAAA"} for name in ("my plot.png", "proof.png")}
+    answer = text("![](attachment:proof.png)", attachments=pasted)
+    answer.metadata.tags = ["answer:proof"]
+    write(
+        TEACHING / "01_a.ipynb", text("![](attachment:my%20plot.png)", attachments=pasted), answer
+    )
+    coursekit("handout", TEACHING, "--out", OUT)
+    cells = nbformat.read(OUT / "01_a.ipynb", 4).cells
+    assert [list(each.attachments) for each in cells] == [["my plot.png"], []]
+
+
+@pytest.mark.parametrize("twin", ["É.csv", "e\u0301.csv"])
+def test_no_zip_has_two_names_that_a_student_cannot_tell_apart(coursekit, twin):
+    write(TEACHING / "01_a.ipynb", cell("a", f"read('{twin}'), read('é.csv')"))
+    for name in (twin, "é.csv"):
+        put(name, "the same")
+    coursekit("handout", TEACHING, "--out", "edition.zip")
+    coursekit("lab", "--from", "edition.zip")
+    assert len(list(MINE.glob("*.csv"))) == 1
+    put(twin, "another")
+    if not (TEACHING / twin).samefile(TEACHING / "é.csv"):
+        assert "Rename one" in coursekit("handout", TEACHING, "--out", "edition.zip", status=1)
+
+
+def test_a_translated_glossary_and_an_instructors_own_lines_stay_as_they_are(coursekit):
+    write(TEACHING / "01_a.ipynb", cell("a"))
+    own = "\n|x| is the size of x.\n\n| p | q |\n| --- | --- |\n| 1 | 2 |\n"
+    put("glossary.md", (lessons_folder() / "glossary.md").read_text("utf-8") + own)
+    coursekit("handout", TEACHING, "--out", OUT, "--lang", "fr")
+    coursekit("lab", "--from", OUT, "--lang", "fr")
+    given, got = ((folder / "glossary.md").read_text("utf-8") for folder in (OUT, MINE))
+    assert got == given and given.endswith(own) and given.startswith("# Glossaire")
 
 
 def test_a_colleague_gets_the_files_of_the_speaker_notes(coursekit, private):

@@ -193,3 +193,8 @@ def test_every_spelling_of_an_old_import(old):
     exec((new := with_current_names([old]))[0], names := {})
     assert names["got"].__name__ == "coursekit.lessons.pasvm.figures"
     assert with_current_names(new) == new
+
+
+def test_a_mistyped_import_does_not_stop_a_start(coursekit):
+    write(MINE / "tries.ipynb", cell("a", "from coursekit.lessons.pasvm import (figures as f[)"))
+    coursekit("lab")

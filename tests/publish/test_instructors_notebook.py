@@ -2,9 +2,11 @@
 
 import base64
 import io
+from urllib.parse import unquote
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_output
 from PIL import Image
 from publish.notebooks import code, contents, save, text
@@ -68,6 +70,24 @@ def test_images_show_and_answers_do_not(command, name, part, lesson, browser, tm
     if command == "site":
         cells = nbformat.read(out / "notebooks" / "a.ipynb", 4).cells[1:-2]
         assert all(f"attachment:{next(iter(c.attachments))}" in c.source for c in cells)
+
+
+@pytest.mark.slow
+def test_a_site_has_the_folders_own_glossary_and_links_to_any_name(tmp_path):
+    pytest.importorskip("myst_nb")
+    save(tmp_path / "01_a.ipynb", text("# A\n\n[On](02_%C3%A9%20b.ipynb), [off](gone.ipynb)."))
+    save(tmp_path / "02_é b.ipynb", text("# B"))
+    (tmp_path / "bird.png").write_bytes(png(40, 30))
+    (tmp_path / "glossary.md").write_text("# Our terms\n\n![A bird](bird.png)", "utf-8-sig")
+    assert main(["site", str(tmp_path), "--out", str(tmp_path / "out")]) == 0
+    pages = tmp_path / "out" / "notebooks"
+    first, glossary = (
+        BeautifulSoup((pages / f"{name}.html").read_bytes(), "html.parser").article
+        for name in ("01_a", "glossary")
+    )
+    links = {link.text: unquote(link["href"]) for link in first.select("a.reference")}
+    assert links == {"On": "02_é b.html"}
+    assert glossary.h1.text.startswith("Our terms") and (pages / glossary.img["src"]).is_file()
 
 
 def test_a_large_image_gives_way_to_the_text(browser, tmp_path):

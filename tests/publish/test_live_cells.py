@@ -1,5 +1,6 @@
 """Which earlier statements a page runs for a cell, and the rule that this sets for the lessons."""
 
+import json
 import re
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from publish.small_course import lab_output
 
 from coursekit.exercises.catalogue import find_exercise
 from coursekit.lessons import lesson_paths
+from coursekit.tools.publish.cells import remove_speaker_notes
 from coursekit.tools.publish.live.kernel.session import Session
 from coursekit.tools.publish.live.kernel.wording import ON_A_PAGE
 from coursekit.tools.publish.live.notebook import describe, prepare
@@ -123,6 +125,16 @@ def test_the_build_names_an_exercise_or_a_lab_that_cannot_work(tmp_path):
     first, second, third = prepare(nbformat.read(path, 4), path)[1]
     assert "exercise x will not work" in first and "`load_iris`" in first
     assert "NameError" in second and "a lab will not work" in third
+
+
+def test_a_speakers_cell_stays_off_the_page_when_cells_have_no_ids(tmp_path):
+    path = save(tmp_path / "a.ipynb", code("'SECRET'", kind="notes"), code("1 + 1"))
+    stored = json.loads(path.read_bytes()) | {"nbformat_minor": 4}
+    for cell in stored["cells"]:
+        del cell["id"]
+    path.write_text(json.dumps(stored), encoding="utf-8")
+    remove_speaker_notes(notebook := nbformat.read(path, 4))
+    assert [cell["blanks"] for cell in prepare(notebook, path)[0].fields] == [["1 + 1"]]
 
 
 @pytest.mark.parametrize("lesson", lesson_paths(), ids=lambda path: path.stem)

@@ -2,10 +2,11 @@
 
 import nbformat
 import pytest
-from publish.notebooks import code, save
+from publish.notebooks import code, contents, save
 
 from coursekit.exercises.catalogue import lesson_modules
-from coursekit.lessons import lesson_name, lesson_paths
+from coursekit.lessons import APPENDICES, lesson_name, lesson_paths
+from coursekit.support.files import write_whole
 from coursekit.tools.cli import main
 
 
@@ -38,3 +39,24 @@ def test_a_faulty_stub_is_named(source, name, message, tmp_path, capsys):
     lesson = save(tmp_path / "mine.ipynb", code(source, tags=[f"exercise:{name}"]))
     assert main(["solved", str(lesson), "--out", str(tmp_path / "out")]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_it_has_the_files_that_it_needs_and_none_of_the_speakers(tmp_path):
+    for name in ("shown.py", "answers.py", "private/key.txt", "glossary.md"):
+        write_whole(tmp_path / name, "# mine")
+    lesson = save(
+        tmp_path / "01_a.ipynb",
+        code("import answers", tags=["slide-only"]),
+        code("import shown"),
+        code("key = 'private/key.txt'", tags=["input:key"]),
+    )
+    assert main(["solved", str(lesson), "--out", str(tmp_path / "out")]) == 0
+    files = contents(tmp_path / "out")
+    assert files.keys() - {".coursekit-solved.json", *APPENDICES} == {lesson.name, "shown.py"}
+    assert files["glossary.md"] == b"# mine"
+
+
+def test_a_kernel_that_dies_is_named(tmp_path, capsys):
+    lesson = save(tmp_path / "mine.ipynb", code("import os\nos._exit(1)"))
+    assert main(["solved", str(lesson), "--out", str(tmp_path / "out")]) == 1
+    assert "mine.ipynb stopped" in capsys.readouterr().err

@@ -96,6 +96,10 @@ def test_a_value_goes_with_its_working(typed):
     assert blanked(code(typed))[0][0].source == VALUE
 
 
+def test_a_tag_is_text_and_no_pattern():
+    assert "42" not in blanked(code("x = 42", tags=["exercise:part (a"]))[0][0].source
+
+
 def test_a_declaration_and_a_scaffold_stay_and_a_split_cell_is_found():
     declared = 'import math\n\nexercises.add(ByHand(name="size", solution=1))\n\n'
     assert blanked(code(declared + VALUE.replace("...", "1")))[0][0].source == declared + VALUE
@@ -134,7 +138,7 @@ def test_a_sheet_that_the_instructor_tried_is_blank_again():
     assert [c.source for c in cells] == ['student_id = ""  # yours', "*Write your answer here.*"]
 
 
-@pytest.mark.parametrize("command", ["slides", "site"])
+@pytest.mark.parametrize("command", ["slides", "site", "solved"])
 def test_the_source_of_a_sheet_is_never_published(command, tmp_path, capsys):
     sheet = save(tmp_path / "a.ipynb", text("# A", "slide"), code("x = 1", tags=["points:2"]))
     assert main([command, str(sheet), "--out", str(tmp_path / "out")]) == 1

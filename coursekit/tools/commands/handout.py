@@ -1,10 +1,9 @@
 """`coursekit handout`: turn an instructor's folder into the students' edition."""
 
 import argparse
-import sys
 from pathlib import Path
 
-from coursekit.tools.commands import Subcommands, add_language
+from coursekit.tools.commands import Subcommands, add_language, warn
 
 
 def register(subcommands: Subcommands) -> None:
@@ -33,9 +32,7 @@ def run(args: argparse.Namespace) -> None:
     print("Left out:", "    the speaker notes", *left_out_lines(edition.left_out), sep="\n")
     if "" in edition.left_out.values():
         print(f"To hand out a file that no lesson names, put it in {source / 'share'}.")
-    sys.stdout.flush()
-    for warning in edition.warnings:
-        print(f"Warning: {warning}", file=sys.stderr)
+    warn(edition.warnings)
     print(f"Share {out}. Students follow it with `python run.py --from PATH`.")
 
 

@@ -44,8 +44,7 @@ def register(subcommands: Subcommands) -> None:
             "[--no-start] [JupyterLab options]",
             description=f"{summary[0].upper()}{summary[1:]}. Lessons missing from DIR (default: "
             f"{folder}) are copied there, and only --update or a new --lang changes a file. Other "
-            "options, such "
-            "as --no-browser and --port 9999, go to JupyterLab.",
+            "options, such as --no-browser and --port 9999, go to JupyterLab.",
             allow_abbrev=False,
         )
         add_language(parser, "of the course; DIR remembers it, and a change keeps your work", None)

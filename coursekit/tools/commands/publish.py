@@ -1,12 +1,11 @@
 """`coursekit slides`, `figures`, `solved` and `site`: the editions derived from the notebooks."""
 
 import argparse
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from coursekit.language import ENGLISH, speaking
-from coursekit.tools.commands import Subcommands
+from coursekit.tools.commands import Subcommands, warn
 from coursekit.tools.publish.choose import choose_languages, choose_lessons, describe_sources
 
 _FIGURES = Path("figures")
@@ -58,7 +57,7 @@ def slides(args: argparse.Namespace) -> None:
 
     lessons = _lessons(args)
     with speaking(_language(args, lessons)):
-        _warn(write_slides(lessons, args.out, pdf=args.pdf))
+        warn(write_slides(lessons, args.out, pdf=args.pdf))
     print(f"Wrote {len(lessons)} deck(s). Open {args.out / 'index.html'}")
 
 
@@ -87,7 +86,7 @@ def solved(args: argparse.Namespace) -> None:
     lessons = _lessons(args)
     with speaking(_language(args, lessons)):
         print(f"Running {len(lessons)} lesson(s).", flush=True)
-        _warn(write_solved(lessons, args.out))
+        warn(write_solved(lessons, args.out))
     print(f"The solved lessons are in {args.out}")
 
 
@@ -95,7 +94,7 @@ def site(args: argparse.Namespace) -> None:
     from coursekit.tools.publish.site import write_site
 
     lessons = _lessons(args)
-    _warn(write_site(lessons, args.out, choose_languages(args.lang, lessons), pdf=args.pdf))
+    warn(write_site(lessons, args.out, choose_languages(args.lang, lessons), pdf=args.pdf))
     print(f"Wrote the site. Open {args.out / 'index.html'}")
 
 
@@ -113,8 +112,3 @@ def _language(args: argparse.Namespace, lessons: list[Path]) -> str:
             f"folder: --lang {others[0]} --out DIR."
         )
     return first
-
-
-def _warn(warnings: list[str]) -> None:
-    for warning in warnings:
-        print(f"Warning: {warning}", file=sys.stderr)

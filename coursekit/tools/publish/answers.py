@@ -12,9 +12,9 @@ from coursekit.language import ENGLISH, language, say, speaking
 from coursekit.lessons import lesson_paths
 from coursekit.tools.notebook_files import read_notebook
 from coursekit.tools.publish import stubs
-from coursekit.tools.publish.cells import NOT_ATTEMPTED, html_of, is_sheet, tagged
+from coursekit.tools.publish.cells import NOT_ATTEMPTED, html_of, is_sheet, language_of, tagged
 from coursekit.tools.publish.live.kernel.statements import names_in
-from coursekit.tools.translation.notebook import language_of, translate_notebook
+from coursekit.tools.translation.notebook import translate_notebook
 
 _REVEALING = ("ck-correct", "ck-solution", "ck-wrong")
 

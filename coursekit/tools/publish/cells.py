@@ -41,6 +41,12 @@ def html_of(output: NotebookNode) -> str:
     return output.get("data", {}).get("text/html", "")
 
 
+def shown_outputs(cell: NotebookNode) -> list[NotebookNode]:
+    """A page has a picture's description as its alt text, and no verdict on a blank exercise."""
+    marks = (HIDDEN_ALT_TEXT, NOT_ATTEMPTED)
+    return [o for o in cell.outputs if not any(mark in html_of(o) for mark in marks)]
+
+
 def remove_speaker_notes(notebook: NotebookNode) -> None:
     notebook.cells = visible_cells(notebook)
 

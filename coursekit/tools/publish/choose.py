@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from coursekit.language import known_language, languages
-from coursekit.lessons import PRACTICE, lesson_number, lesson_paths, lessons_folder
+from coursekit.lessons import APPENDICES, PRACTICE, lesson_number, lesson_paths, lessons_folder
 
 
 def choose_lessons(words: Sequence[str]) -> list[Path]:
@@ -30,10 +30,16 @@ def with_practice(lessons: Sequence[Path]) -> list[Path]:
     return [path for path in lessons if path.name != PRACTICE] + found[:1]
 
 
+def appendices(lessons: Sequence[Path]) -> list[Path]:
+    """The formula sheet and the glossary that lie beside the lessons, or else the course's."""
+    folders = [*(path.parent for path in lessons if lesson_number(path)), lessons_folder()]
+    return [next(f / name for f in folders if (f / name).is_file()) for name in APPENDICES]
+
+
 def choose_languages(word: str | None, lessons: Sequence[Path]) -> list[str]:
     """The codes in `--lang`, with English first. Without it, the first notebook's own language."""
     from coursekit.tools.notebook_files import read_notebook
-    from coursekit.tools.translation.notebook import language_of
+    from coursekit.tools.publish.cells import language_of
 
     if word == "all":
         return languages()

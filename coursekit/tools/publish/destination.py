@@ -57,14 +57,15 @@ def _deliver(built: Path, out: Path, edition: str, complete: bool) -> None:
         )
     out.mkdir(parents=True, exist_ok=True)
     try:
-        for name in changed:
-            (out / name).parent.mkdir(parents=True, exist_ok=True)
-            (out / name).write_bytes((built / name).read_bytes())
-            own[name] = new[name]
-        own |= new
+        # First, since a file system that ignores case may know a new file by an old name.
         for name in own.keys() - new.keys() if complete else ():
-            (out / name).unlink()
+            (out / name).unlink(missing_ok=True)
             del own[name]
+        for name in sorted(new):
+            if name in changed or not (out / name).exists():
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
+                (out / name).write_bytes((built / name).read_bytes())
+            own[name] = new[name]
     finally:  # or an interrupted run would disown what it had written
         text = json.dumps({"format": _RECORD_FORMAT, "files": own}, indent=1, sort_keys=True)
         _record_path(out, edition).write_text(text + "\n", encoding="utf-8", newline="\n")

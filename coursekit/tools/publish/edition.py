@@ -8,33 +8,24 @@ from nbformat import NotebookNode
 from coursekit.language import ENGLISH, language
 from coursekit.tools.notebook_files import read_notebook
 from coursekit.tools.publish.answers import remove_answers
-from coursekit.tools.publish.cells import is_private, is_sheet, remove_traces_of_updates
+from coursekit.tools.publish.cells import (
+    is_private,
+    is_sheet,
+    language_of,
+    remove_traces_of_updates,
+)
 from coursekit.tools.publish.choose import working_folder
 from coursekit.tools.publish.execute import execute
 from coursekit.tools.publish.images import attach_images
 from coursekit.tools.translation.glossary import translate_glossary
-from coursekit.tools.translation.notebook import language_of, translate_notebook, translator
+from coursekit.tools.translation.notebook import translate_notebook, translator
 
 _WORDS = re.compile("[a-z]{2} [a-z]+ [a-z]{2}")
 
 
 def read_for_publishing(path: Path) -> tuple[NotebookNode, list[str]]:
     """The notebook with blank exercises and its images inside, and warnings. Notes stay."""
-    notebook = read_notebook(path)
-    if is_private(notebook):
-        raise ValueError(
-            f"{path} is the source of a homework sheet, with its solutions. Publish the handout "
-            "that `coursekit assign` makes from it."
-        )
-    warnings = remove_answers(notebook, path.name) + translate(notebook, path)
-    for number, cell in enumerate(notebook.cells, start=1):
-        if cell.cell_type == "markdown":
-            warnings += [
-                f"{path.name}, cell {number}: the image {image} is missing. Paste it into the "
-                "cell, or put it in the notebook's folder."
-                for image in attach_images(cell, path.parent)
-            ]
-    warnings += remove_traces_of_updates(notebook, path.name)
+    notebook, warnings = read_to_share(path, blank=True)
     has_outputs = any(cell.get("outputs") for cell in notebook.cells)
     if language() != ENGLISH and not has_outputs and not is_sheet(notebook):
         print(f"Running {path.name} in {language()}.", flush=True)
@@ -42,8 +33,28 @@ def read_for_publishing(path: Path) -> tuple[NotebookNode, list[str]]:
     return notebook, warnings
 
 
+def read_to_share(path: Path, *, blank: bool) -> tuple[NotebookNode, list[str]]:
+    """The same before it is run, and with its typed answers unless `blank`."""
+    notebook = read_notebook(path)
+    if is_private(notebook):
+        raise ValueError(
+            f"{path} is the source of a homework sheet, with its solutions. Publish the handout "
+            "that `coursekit assign` makes from it."
+        )
+    warnings = remove_answers(notebook, path.name) if blank else []
+    warnings += translate(notebook, path)
+    for number, cell in enumerate(notebook.cells, start=1):
+        if cell.cell_type == "markdown":
+            warnings += [
+                f"{path.name}, cell {number}: the image {image} is missing. Paste it into the "
+                "cell, or put it in the notebook's folder."
+                for image in attach_images(cell, path.parent)
+            ]
+    return notebook, warnings + remove_traces_of_updates(notebook, path.name)
+
+
 def read_appendix(path: Path) -> str:
-    text = path.read_text(encoding="utf-8")
+    text = path.read_text("utf-8-sig", "replace")
     if language() == ENGLISH:
         return text
     return translate_glossary(text, translator(path.name, language()), language())

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
 from coursekit.tools.notebook_files import read_notebook, write_notebook
@@ -36,7 +36,7 @@ def execute(
             client.on_cell_start = lambda cell, cell_index: before_cell(cell, client.kc)
         try:
             client.execute()
-        except CellExecutionError as error:
+        except (CellExecutionError, DeadKernelError) as error:
             raise ValueError(f"{name} stopped at a cell that failed.\n{error}") from None
     # Saved widget state would hide each lab's picture in exports and on GitHub.
     notebook.metadata.pop("widgets", None)

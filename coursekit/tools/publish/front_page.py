@@ -12,6 +12,7 @@ from nbformat import NotebookNode
 
 from coursekit.language import say
 from coursekit.lessons import PRACTICE
+from coursekit.support.files import write_whole
 from coursekit.tools.publish.cells import is_sheet, tagged, title_of
 from coursekit.tools.publish.lesson_page import TEMPLATES, raw_html
 from coursekit.tools.publish.live.notebook import LiveNotebook, is_lab
@@ -138,8 +139,7 @@ class FrontPage:
     def _first_image(self, cells: Sequence[NotebookNode], name: str) -> Image | None:
         for output in (output for cell in cells for output in cell.get("outputs", [])):
             if encoded := output.get("data", {}).get("image/png"):
-                (self.built / "front").mkdir(exist_ok=True)
-                (self.built / "front" / f"{name}.png").write_bytes(base64.b64decode(encoded))
+                write_whole(self.built / "front" / f"{name}.png", base64.b64decode(encoded))
                 alt = output.metadata.get("image/png", {}).get("alt", "")
                 return Image(f"front/{name}.png", alt)
         return None

@@ -43,7 +43,7 @@ def attach_images(cell: NotebookNode, folder: Path) -> list[str]:
             return found[0]
         mime, encoded = image
         digest = hashlib.sha256(encoded.encode()).hexdigest()[:16]
-        name = digest + (mimetypes.guess_extension(mime) or "")
+        name = digest + (mimetypes.guess_extension(mime, strict=False) or "")
         attachments[name] = {mime: encoded}
         quote = '"' if found[1].startswith("<") else ""
         return f"{found[1]}{quote}attachment:{name}{quote}"
@@ -71,7 +71,8 @@ def _read(address: str, cell: NotebookNode, folder: Path) -> tuple[str, str] | N
     if address.startswith("attachment:"):
         bundle = cell.get("attachments", {}).get(address.removeprefix("attachment:"), {})
         return next((item for item in bundle.items() if item[0].startswith("image/")), None)
-    path, mime = folder / address, mimetypes.guess_type(address)[0] or ""
+    # Before Python 3.13, the strict table has WebP only if the system's own does.
+    path, mime = folder / address, mimetypes.guess_type(address, strict=False)[0] or ""
     if mime.startswith("image/") and path.is_file():
         return mime, base64.b64encode(path.read_bytes()).decode()
     return None

@@ -14,16 +14,10 @@ from nbformat.v4 import new_markdown_cell, new_output
 from coursekit.exercises.feedback import as_html
 from coursekit.language import language
 from coursekit.lessons import PRACTICE
+from coursekit.support.files import write_whole
 from coursekit.support.pages import template_environment
-from coursekit.tools.notebook_files import write_notebook
-from coursekit.tools.publish.cells import (
-    HIDDEN_ALT_TEXT,
-    NOT_ATTEMPTED,
-    held_cells,
-    html_of,
-    is_practice,
-    is_sheet,
-)
+from coursekit.tools.notebook_files import as_bytes
+from coursekit.tools.publish.cells import held_cells, is_practice, is_sheet, shown_outputs
 from coursekit.tools.publish.execute import WIDGET
 from coursekit.tools.publish.live.notebook import LiveNotebook
 from coursekit.tools.publish.live.words import script_words
@@ -37,15 +31,13 @@ _FOR_JUPYTER = re.compile(r'<span data-site="([^"]*)">.*?</span>', re.DOTALL)
 
 def write_downloads(notebook: NotebookNode, live: LiveNotebook | None, path: Path) -> None:
     """The notebook and the files that it needs, each also as a script: see static/download.js."""
-    write_notebook(notebook, path)
-    files = {path: path.read_bytes()}
+    files = {path: as_bytes(notebook)}
     for name, content in live.files.items() if live else ():
         files[path.with_name(f"{path.stem}_files") / name] = content
     for place, content in files.items():
-        place.parent.mkdir(parents=True, exist_ok=True)
-        place.write_bytes(content)
+        write_whole(place, content)
         script = f'document.currentScript.content = "{base64.b64encode(content).decode()}";\n'
-        place.with_name(f"{place.name}.js").write_bytes(script.encode())
+        write_whole(place.with_name(f"{place.name}.js"), script)
 
 
 def lay_out(notebook: NotebookNode, path: Path, live: LiveNotebook | None) -> None:
@@ -105,11 +97,7 @@ def _hold_results(cells: list[NotebookNode], groups: list[list[NotebookNode]]) -
 
 
 def _tidy_outputs(cell: NotebookNode) -> None:
-    cell.outputs = [
-        output
-        for output in cell.outputs
-        if HIDDEN_ALT_TEXT not in html_of(output) and NOT_ATTEMPTED not in html_of(output)
-    ]
+    cell.outputs = shown_outputs(cell)
     for output in cell.outputs:
         output.get("data", {}).pop(WIDGET, None)  # which leaves the lab's picture
         if picture := output.get("metadata", {}).get("image/png"):

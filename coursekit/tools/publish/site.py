@@ -8,26 +8,30 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import unquote
 
 from babel import Locale
+from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from coursekit.language import ENGLISH, language, say, speaking
-from coursekit.lessons import APPENDICES, PRACTICE, lessons_folder
+from coursekit.lessons import PRACTICE, lessons_folder
+from coursekit.support.files import write_whole
 from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish import assets
 from coursekit.tools.publish.accessible import mend_for_screen_readers
 from coursekit.tools.publish.book import printer, write_book
 from coursekit.tools.publish.borrowed_words import translate_theme
 from coursekit.tools.publish.cells import remove_speaker_notes
-from coursekit.tools.publish.choose import with_practice
+from coursekit.tools.publish.choose import appendices, with_practice
 from coursekit.tools.publish.destination import staging
 from coursekit.tools.publish.edition import read_appendix, read_for_publishing
 from coursekit.tools.publish.fonts import write_font
 from coursekit.tools.publish.front_page import FrontPage, toctree
-from coursekit.tools.publish.images import detach_images, outside_code
+from coursekit.tools.publish.images import attach_images, detach_images, outside_code
 from coursekit.tools.publish.lesson_page import add_scripts, lay_out, write_downloads
 from coursekit.tools.publish.live.notebook import LiveNotebook, prepare
 from coursekit.tools.publish.live.practice import link_to_pages, site_syllabus
@@ -37,7 +41,7 @@ from coursekit.tools.publish.search import write_search_index
 
 _READERS = ("student", "instructor", "contributor", "reference")  # the folders of docs/
 _SKELETON = assets.TEMPLATES / "site"
-_RELATIVE_LINK = re.compile(r"(!?)\[([^\[\]]*)\]\((?!\w+:|#)([^)#\s]+)(#[^)\s]*)?\)")
+_RELATIVE_LINK = re.compile(r"(?<!!)\[([^\[\]]*)\]\((?!\w+:|#)([^)#\s]+)(?:#[^)\s]*)?\)")
 
 
 def write_site(
@@ -77,7 +81,7 @@ class _Site:
         self.folders = {code: f"{code}/" for code in languages} | {languages[0]: ""}
         self.built = top / self.folders[language()]
         self.to_top = "../" if self.folders[language()] else ""
-        self.appendices = [lessons_folder() / name for name in APPENDICES]
+        self.appendices = appendices(lessons)
         # A checkout has the manual; a wheel has not.
         root = lessons_folder().parent
         self.manual = [p for name in _READERS for p in sorted(root.glob(f"docs/{name}/*.md"))]
@@ -121,14 +125,13 @@ class _Site:
         (self.source / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
 
     def _write_sources(self, has_book: bool) -> None:
-        (self.built / "notebooks").mkdir(parents=True)
-        for path, place in self.places.items():
-            place.parent.mkdir(parents=True, exist_ok=True)
-            if path.suffix == ".md":
-                text = read_appendix(path) if path in self.appendices else path.read_text("utf-8")
-                place.write_text(self._relink(text, path), encoding="utf-8")
-            else:
-                self._write_lesson(path)
+        for path in self.lessons:
+            self._write_lesson(path)
+        for path in [*self.appendices, *self.manual]:
+            text = read_appendix(path) if path in self.appendices else path.read_text("utf-8")
+            attach_images(page := new_markdown_cell(text), path.parent)
+            self._relink(page, path)
+            write_whole(self.places[path], page.source)
         reference = reference_pages()
         for name, text in reference.items():
             (self.source / f"{name}.rst").write_text(text, encoding="utf-8")
@@ -184,40 +187,30 @@ class _Site:
         self.front.add(path, notebook, live)
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
-                cell.source = self._relink(cell.source, path)
-            detach_images(cell, self._save_image)
+                self._relink(cell, path)
         lay_out(notebook, path, live)
         write_notebook(notebook, self.places[path])
 
-    def _relink(self, text: str, path: Path) -> str:
-        return _relink(text, path, self.places[path], self.places.values())
+    def _relink(self, cell: NotebookNode, path: Path) -> None:
+        """Bring images along, and turn a link to a file that the site lacks into its own words."""
+        folder = self.places[path].parent
 
-    def _save_image(self, name: str, mime: str, encoded: str) -> str:
-        # Sphinx looks for a Markdown image among its sources, and leaves an <img> to the browser.
-        for root in (self.source, self.built):
-            (root / "notebooks" / "images").mkdir(exist_ok=True)
-            (root / "notebooks" / "images" / name).write_bytes(base64.b64decode(encoded))
-        return f"images/{name}"
+        def mend(link: re.Match[str]) -> str:
+            is_page = (folder / unquote(link[2])).resolve() in self.places.values()
+            return link[0] if is_page else link[1]
+
+        def save(name: str, mime: str, encoded: str) -> str:
+            # Sphinx looks for a Markdown image in its sources, and leaves an <img> to the browser.
+            for place in (folder, self.built / folder.relative_to(self.source)):
+                write_whole(place / "images" / name, base64.b64decode(encoded))
+            return f"images/{name}"
+
+        cell.source = outside_code(cell.source, lambda prose: _RELATIVE_LINK.sub(mend, prose))
+        detach_images(cell, save)
 
 
 def _in_english(caption: str) -> str:
     return caption if language() == ENGLISH else say("{caption} (in English)", caption=caption)
-
-
-def _relink(text: str, path: Path, place: Path, pages: Collection[Path]) -> str:
-    """Bring images along, and turn a link to a file that the site lacks into its own words."""
-
-    def mend(link: re.Match[str]) -> str:
-        is_image, words, name, _ = link.groups()
-        if not is_image:
-            return link[0] if (place.parent / name).resolve() in pages else words
-        if not (path.parent / name).is_file():
-            return link[0]  # for Sphinx to warn about
-        folder = Path(tempfile.mkdtemp(dir=place.parent))
-        copy = Path(shutil.copy(path.parent / name, folder))
-        return f"![{words}]({folder.name}/{copy.name})"
-
-    return outside_code(text, lambda prose: _RELATIVE_LINK.sub(mend, prose))
 
 
 def _run_sphinx(source: Path, built: Path) -> list[str]:

@@ -8,14 +8,14 @@ from typing import Any
 from nbformat import NotebookNode
 
 from coursekit import exercises
-from coursekit.lessons import APPENDICES, PRACTICE, lessons_folder
-from coursekit.tools.notebook_files import read_notebook, write_notebook
+from coursekit.lessons import PRACTICE
+from coursekit.support.files import write_whole
+from coursekit.tools.notebook_files import write_notebook
 from coursekit.tools.publish.cells import CORRECT, html_of, remove_speaker_notes, tagged
-from coursekit.tools.publish.choose import with_practice, working_folder
+from coursekit.tools.publish.choose import appendices, with_practice, working_folder
 from coursekit.tools.publish.destination import staging
-from coursekit.tools.publish.edition import read_appendix, read_for_publishing, translate
+from coursekit.tools.publish.edition import read_appendix, read_for_publishing, read_to_share
 from coursekit.tools.publish.execute import execute
-from coursekit.tools.publish.images import attach_images
 from coursekit.tools.publish.live.notebook import describe
 
 
@@ -26,18 +26,18 @@ def write_solved(lessons: Sequence[Path], out: Path) -> list[str]:
         for lesson in with_practice(lessons):
             if lesson.name == PRACTICE:  # the lessons link to it, and it has nothing to solve
                 notebook, _ = read_for_publishing(lesson)
+                remove_speaker_notes(notebook)
             else:
-                notebook = read_notebook(lesson)
-                warnings += translate(notebook, lesson)
+                notebook, faults = read_to_share(lesson, blank=False)
+                warnings += faults
                 remove_speaker_notes(notebook)
                 _solve(notebook, lesson)
             write_notebook(notebook, folder / lesson.name)
             # Without the instructor's `extras.py`, say, the notebook could not be run again.
-            for name, content in describe(read_notebook(lesson), lesson).files.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                (folder / name).write_bytes(content)
-        for name in APPENDICES:  # the lessons link to them
-            (folder / name).write_bytes(read_appendix(lessons_folder() / name).encode())
+            for name, content in describe(notebook, lesson).files.items():
+                write_whole(folder / name, content)
+        for path in appendices(lessons):  # the lessons link to them
+            write_whole(folder / path.name, read_appendix(path))
     return warnings
 
 
@@ -46,9 +46,6 @@ def _last_line(cell: NotebookNode) -> str:
 
 
 def _solve(notebook: NotebookNode, lesson: Path) -> None:
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            attach_images(cell, lesson.parent)
     stubs = [(name, cell) for cell in notebook.cells if (name := tagged(cell, "exercise"))]
     for name, cell in stubs:
         if not _last_line(cell).startswith("exercises.check("):

@@ -18,7 +18,8 @@ def checked_name(source: str) -> str | None:
 
 def answer_name(source: str, exercise: str) -> str:
     """The variable or function that holds the answer: `x` in `exercises.check("name", x)`."""
-    found = re.search(rf"""check\(\s*["']{exercise}["']\s*,\s*([^\W\d]\w*)\s*\)""", source)
+    name = re.escape(exercise)
+    found = re.search(rf"""check\(\s*["']{name}["']\s*,\s*([^\W\d]\w*)\s*\)""", source)
     return found[1] if found and definitions(source, found[1]) else exercise
 
 

@@ -9,6 +9,7 @@ from babel.messages import Catalog
 from babel.messages.pofile import denormalize, normalize, read_po, write_po
 
 from coursekit.language import catalogue, loaded
+from coursekit.support.files import write_whole
 from coursekit.tools.translation.checks import faults, usual_length
 from coursekit.tools.translation.sources import Part, Source
 
@@ -64,8 +65,7 @@ def write(part: Part, language: str, translations: Catalog) -> None:
             previous = _msgid(message.previous_id[0]).replace("\n", "\n#| ")
             entry = f"{_msgid(str(message.id))}\nmsgstr"
             text = text.replace(entry, previous + entry)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
+    write_whole(path, text)
     loaded.pop(path, None)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from babel import Locale
 
 _TERMS = "English"  # the first heading of the table of terms
+_TABLE = re.compile(r"\|.*\n\|[-:| ]+$", re.MULTILINE)  # a heading, and the rule under it
 
 
 def _blocks(text: str) -> list[str]:
@@ -15,14 +16,14 @@ def _blocks(text: str) -> list[str]:
 
 def _table(block: str) -> list[list[str]]:
     """The heading and the other rows of a table, without the rule between them."""
-    lines = [line for line in block.split("\n") if not line.startswith("|-")]
-    return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
+    heading, _, *rows = block.split("\n")
+    return [[cell.strip() for cell in line.strip("|").split("|")] for line in (heading, *rows)]
 
 
 def passages(text: str) -> list[str]:
     found = []
     for block in _blocks(text):
-        if block.startswith("|"):
+        if _TABLE.match(block):
             heading, *rows = _table(block)
             first = heading.index("Meaning") if heading[0] == _TERMS else 0
             cells = [cell for row in rows for cell in row[first:]]
@@ -66,6 +67,4 @@ def translate_glossary(text: str, translate: Callable[[str], str], language: str
         lines = [[translate(heading[i]) for i in kept], ["---"] * len(kept), *rows]
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
-    return (
-        "\n\n".join(table(b) if b.startswith("|") else translate(b) for b in _blocks(text)) + "\n"
-    )
+    return "\n\n".join(table(b) if _TABLE.match(b) else translate(b) for b in _blocks(text)) + "\n"

@@ -30,6 +30,7 @@ from coursekit.lessons import (
     lessons_folder,
 )
 from coursekit.tools.notebook_files import read_notebook
+from coursekit.tools.translation import glossary
 
 # Every sentence in these is for students, and so is every label in `plots`. Elsewhere, only what
 # is marked with `say` or `phrase`.
@@ -85,10 +86,8 @@ def parts() -> list[Part]:
 
 def _in_document(path: Path) -> Iterator[Source]:
     if path.suffix == ".md":
-        from coursekit.tools.translation.glossary import passages
-
-        text = path.read_text(encoding="utf-8")
-        yield from (Source(passage, path.name, "Markdown") for passage in passages(text))
+        passages = glossary.passages(path.read_text(encoding="utf-8"))
+        yield from (Source(passage, path.name, "Markdown") for passage in passages)
         return
     for cell in read_notebook(path).cells:
         if cell.cell_type == "markdown":

@@ -24,10 +24,16 @@ def pack(files: dict[str, bytes], zip_path: Path) -> None:
             f"Nothing was written, because `coursekit handout` did not write {zip_path}, or it has "
             "changed since. Move it away, or give another name after --out."
         )
+    # On macOS and Windows, a lesson may name `data.csv` as `Data.csv`, and so bring it twice.
+    names: dict[str, str] = {}
+    for name, content in files.items():
+        first = names.setdefault(unicodedata.normalize("NFC", name).casefold(), name)
+        if files[first] != content:
+            raise ValueError(f"On macOS and Windows, {first} and {name} are one file. Rename one.")
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
-        for name, content in sorted(files.items()):
-            archive.writestr(name, content)
+        for name in sorted(names.values()):
+            archive.writestr(name, files[name])
         archive.comment = _seal(archive)
     write_whole(zip_path, packed.getvalue())
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from coursekit.lessons import lesson_number, lessons_folder
-from coursekit.tools.named_files import is_exam, named_by_cells
+from coursekit.tools.named_files import is_exam, is_in_private, named_by_cells
 from coursekit.tools.publish.cells import is_private, is_sheet
 from coursekit.tools.workspace.base import parse
+from coursekit.tools.workspace.record import RECORD
 
 SHARE = "share"
-_PRIVATE = "private"
+MARKING_RECORD = ".coursekit-assign.json"
 _CLUTTER = re.compile(r"\.ipynb_checkpoints|__pycache__|__MACOSX|\.DS_Store|\.coursekit.*")
 _SET_ASIDE = re.compile(r"\.(new|yours)-[0-9a-f]{6}\b")
 
@@ -47,6 +48,8 @@ def gather(
             continue
         if reason := _refusal(path, folder):
             refused[name] = reason
+        elif path.is_dir():  # one that `_files` would not enter
+            refused[name] = "a working copy or a marking folder"
         elif path.suffix != ".ipynb":
             found.others[name] = path.read_bytes()
         elif is_private(notebook := _read(path)):
@@ -86,13 +89,15 @@ def _entries(folder: Path) -> list[Path]:
 
 def _files(folder: Path) -> Iterator[Path]:
     for path in _entries(folder):
-        yield from _files(path) if path.is_dir() and not _refusal(path, folder) else [path]
+        is_open = path.is_dir() and not _refusal(path, folder)
+        holds_work = is_open and any((path / name).exists() for name in (RECORD, MARKING_RECORD))
+        yield from _files(path) if is_open and not holds_work else [path]
 
 
 def _refusal(path: Path, folder: Path) -> str:
     parts = path.relative_to(folder).parts
-    if _PRIVATE in map(str.casefold, parts):
-        return f"what is in a folder called {_PRIVATE} never goes"
+    if is_in_private(path, folder):
+        return "what is in a folder called private never goes"
     if any(part.startswith(".") for part in parts):
         return "hidden"
     if path.resolve() != folder.resolve().joinpath(*parts) or not (path.is_file() or path.is_dir()):

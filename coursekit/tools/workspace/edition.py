@@ -1,14 +1,17 @@
 """An edition: the files that a working copy gets, from the course or from an instructor."""
 
 import copy
+import html
 import tempfile
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from nbformat import NotebookNode
 
 from coursekit.language import ENGLISH, say
 from coursekit.lessons import APPENDICES, lessons_folder
+from coursekit.support.files import write_whole
 from coursekit.tools.notebook_files import as_bytes
 from coursekit.tools.publish.answers import remove_answers
 from coursekit.tools.publish.cells import (
@@ -22,7 +25,7 @@ from coursekit.tools.publish.images import attach_images
 from coursekit.tools.translation.glossary import translate_glossary
 from coursekit.tools.translation.notebook import translate_notebook, translator
 from coursekit.tools.workspace.archive import pack, unpack
-from coursekit.tools.workspace.contents import SHARE, Contents, gather, unwrapped
+from coursekit.tools.workspace.contents import MARKING_RECORD, SHARE, Contents, gather, unwrapped
 from coursekit.tools.workspace.matching import same_lesson
 from coursekit.tools.workspace.migration import migrate_notebook, migrate_script
 from coursekit.tools.workspace.navigation import (
@@ -91,8 +94,7 @@ def write_handout(source: Path, out: Path, language: str = ENGLISH) -> Edition:
         return edition
     with staging(out, "handout", complete=True) as folder:
         for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            write_whole(folder / name, content)
     present = (path.relative_to(out).as_posix() for path in out.rglob("*") if path.is_file())
     edition.warnings += [
         f"{out / name} is not part of this handout. Remove it before you share the folder."
@@ -103,7 +105,7 @@ def write_handout(source: Path, out: Path, language: str = ENGLISH) -> Edition:
 
 
 def _read_folder(folder: Path, source: Path, blank: bool | None, notes: bool) -> Edition:
-    if (folder / ".coursekit-assign.json").exists():
+    if (folder / MARKING_RECORD).exists():
         raise ValueError(f"{source} is a marking folder. Students get {source / 'handout'} only.")
     folder, warnings = unwrapped(folder), []
     given: dict[str, set[str]] = {}
@@ -160,4 +162,8 @@ def _bring_images(notebook: NotebookNode, name: str, folder: Path) -> list[str]:
         if cell.cell_type == "markdown":
             missing = attach_images(cell if "../" in cell.source else copy.deepcopy(cell), folder)
             warnings += [f"{name}, cell {number}: the image {m} is missing." for m in missing]
+            # A pasted image outlives the text that showed it, and it may be an answer.
+            text = cell.source + unquote(html.unescape(cell.source))
+            for unused in [image for image in cell.get("attachments", {}) if image not in text]:
+                del cell.attachments[unused]
     return warnings

@@ -56,7 +56,7 @@ def with_current_names(cells: list[str]) -> list[str]:
                 for old in (old for old in _MOVED if old.rpartition(".")[0] == module):
                     home, _, name = _MOVED[old].rpartition(".")
                     own = "_".join(home.split(".")[-2:])  # such as datasets_samples
-                    use = re.compile(rf"(?<![\w.]){alias}\.{name}\b")
+                    use = re.compile(rf"(?<![\w.]){re.escape(alias)}\.{name}\b")
                     if any(map(use.search, cells)):
                         cells = [use.sub(f"{own}.{name}", code) for code in cells]
                         added.add(f"{_statement(home, own)}; ")

@@ -10,8 +10,13 @@ from nbformat import NotebookNode
 from coursekit.language import language
 from coursekit.support.files import write_whole
 from coursekit.tools.notebook_files import as_bytes
-from coursekit.tools.publish.cells import is_sheet, is_update_note, remove_speaker_notes
-from coursekit.tools.translation.notebook import language_of, set_language_in
+from coursekit.tools.publish.cells import (
+    is_sheet,
+    is_update_note,
+    language_of,
+    remove_speaker_notes,
+)
+from coursekit.tools.translation.notebook import set_language_in
 from coursekit.tools.workspace.arrangement import arrange
 from coursekit.tools.workspace.backup import Backup
 from coursekit.tools.workspace.base import BASE_KEY, Base

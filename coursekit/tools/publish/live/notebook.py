@@ -15,14 +15,20 @@ from nbformat import NotebookNode
 from coursekit.language import ENGLISH, languages
 from coursekit.tools.notebook_files import read_notebook
 from coursekit.tools.publish.answers import remove_answers
-from coursekit.tools.publish.cells import is_practice, is_sheet, tagged
+from coursekit.tools.publish.cells import (
+    is_practice,
+    is_sheet,
+    language_of,
+    remove_speaker_notes,
+    tagged,
+)
 from coursekit.tools.publish.execute import WIDGET
 from coursekit.tools.publish.live.kernel.plan import plan
 from coursekit.tools.publish.live.own_files import files_beside
 from coursekit.tools.publish.live.rehearsal import rehearse
 from coursekit.tools.publish.live.words import python_words
 from coursekit.tools.publish.stubs import checked_name
-from coursekit.tools.translation.notebook import SETS_LANGUAGE, in_language, language_of
+from coursekit.tools.translation.notebook import SETS_LANGUAGE, in_language
 
 
 @dataclass
@@ -212,6 +218,7 @@ def _add_blanks(live: LiveNotebook, path: Path) -> None:
     """
     given = read_notebook(path)
     remove_answers(given, path.name)
+    remove_speaker_notes(given)  # cells that have no ids are paired by their order
     fields = {cell["field"]: cell for cell in live.fields}
     for code in languages() if language_of(given) == ENGLISH else [language_of(given)]:
         for other in _with_fields(in_language(given, path.name, code), path).fields:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from coursekit.tools.named_files import is_exam, named_by_code
+from coursekit.tools.named_files import is_exam, is_in_private, named_by_code
 from coursekit.tools.publish.live.kernel.plan import Cell, plan
 
 _LARGEST_FILE = 5_000_000
@@ -26,5 +26,5 @@ def files_beside(cells: Sequence[Cell], numbers: Iterable[int], folder: Path) ->
         path.relative_to(folder).as_posix(): path.read_bytes()
         for path in sorted(named_by_code(waiting, folder))
         if path.suffix not in ("", ".ipynb") and path.stat().st_size <= _LARGEST_FILE
-        if not is_exam(path)
+        if not (is_exam(path) or is_in_private(path, folder))
     }

@@ -11,12 +11,12 @@ import zipfile
 from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 
+from coursekit.language import PACKAGE
 from coursekit.tools.publish.live.contents import is_in_a_page
 from coursekit.tools.publish.live.fetch import HERE, fingerprint, program, run
 
 Files = Mapping[str, bytes]
 
-_PACKAGE = HERE.parents[2]
 _UNUSED_IN_WHEELS = re.compile(r"/tests/|_tests\.|/f2py/|/_pyinstaller/|/_examples/")
 _PAGE = 4096
 _VERSIONS_KEPT = 6
@@ -120,8 +120,8 @@ def _add_course(cache: Path, python: Path, course: Files, folder: Path) -> None:
 
 def _course_files() -> dict[str, bytes]:
     files = {}
-    for path in sorted(_PACKAGE.rglob("*")):
-        name = path.relative_to(_PACKAGE).as_posix()
+    for path in sorted(PACKAGE.rglob("*")):
+        name = path.relative_to(PACKAGE).as_posix()
         is_wanted = is_in_a_page(name) and not re.search(r"(^|/)(\.|__pycache__|locale/)", name)
         if is_wanted and path.is_file():
             files[f"coursekit/{name}"] = path.read_bytes()

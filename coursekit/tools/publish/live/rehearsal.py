@@ -12,6 +12,7 @@ from importlib.abc import MetaPathFinder
 from pathlib import Path
 from typing import Any
 
+from coursekit.support.files import write_whole
 from coursekit.tools.publish.live.contents import LEFT_OUT
 
 _SECONDS = 300
@@ -27,8 +28,7 @@ def rehearse(
         folder, replies = Path(scratch, "notebook"), Path(scratch, "replies.json")
         folder.mkdir()
         for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            write_whole(folder / name, content)
         subprocess.run(
             [sys.executable, "-P", "-m", __name__, replies],
             input=json.dumps({"notebook": notebook, "runs": runs}).encode(),
