@@ -52,6 +52,7 @@ def test_translating_twice_changes_nothing(language):
         (r"So $y\,x \le 0$.", r"Donc $y\,x < 0$.", "formula"),
         ("It makes 12 errors.", "Il fait 21 erreurs.", "number"),
         ("It is 0.5.", "C'est 0,5.", "number"),
+        ("It has 166 million.", "它有 16.6 亿个。", "number"),
         ("It is −1.", "它是 1。", "number"),
         ("Call `train`.", "Appelez `entraîner`.", "code"),
         ("Set max_passes.", "Réglez max_passages.", "code name"),
@@ -122,6 +123,16 @@ def test_a_changed_placeholder_is_a_fault_and_is_not_used(monkeypatch):
 def test_words_in_a_formula_and_the_order_of_fields_may_change():
     assert not list(faults(r"$\text{if } x$, 1,000", "$\\text{si } x$, 1\xa0000", markdown=True))
     assert not list(faults("{a} of {b}", "{b} 个中的 {a} 个", markdown=False))
+
+
+def test_chinese_counts_millions_in_its_own_unit():
+    assert not list(faults("It has 166 million.", "它有 1.66 亿个。", markdown=True))
+
+
+def test_code_in_markdown_holds_no_prose_since_it_stays_english():
+    texts = [source.text for part in parts() for source in part.sources()]
+    blocks = re.findall(r"(?s)```python\n(.*?)```", "\n".join(texts))
+    assert blocks and [passage.text for block in blocks for passage in passages(block)] == []
 
 
 def test_a_passage_whose_english_changed_is_listed_and_shown_in_english(lesson_00, monkeypatch):

@@ -15,6 +15,7 @@ _LINK = re.compile(r"(?<=\]\()[^)]+(?=\))|https?://[!-(*-~]*[\w/]", re.ASCII)
 _FIELD = re.compile(r"\{[^{}]*\}")
 _NUMBER = re.compile(r"−?[0-9]+(?:\.[0-9]+)*")
 _THOUSANDS = re.compile(r"(?<=[0-9])[,\xa0\u202f](?=[0-9]{3}(?![0-9]))")
+_HUNDRED_MILLIONS = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?亿")  # 166 million is 1.66 亿
 _NAME = re.compile(r"[A-Za-z]\w*_\w+|\b[a-z]{2,}\.[a-z]{2,}\w*", re.ASCII)
 _SYMBOL = re.compile(r"[Α-Ωα-ω₀-₉ᵀ²³½ℓ∇∂√∞≤≥≠‖±]")
 _TAG = re.compile(r"</?[a-z]+")
@@ -47,6 +48,7 @@ def _fixed_parts(text: str, markdown: bool) -> dict[str, Counter[str]]:
     found["link"] = Counter(_LINK.findall(text))
     text = _LINK.sub(" ", text)
     found["code name"] = Counter(set(_NAME.findall(text)))
+    text = _HUNDRED_MILLIONS.sub(lambda number: f"{100 * float(number[1]):g}", text)
     found["number"] = Counter(_NUMBER.findall(_THOUSANDS.sub("", text)))
     found["symbol"] = Counter(set(_SYMBOL.findall(text)))
     return found
