@@ -19,10 +19,11 @@ def as_svg(panel: Panel, alt: str) -> str:
     tell lines apart by their dashes. With no ticks given, each whole number has one.
     """
     low, span = np.array([panel.xlim[0], panel.ylim[0]]), np.ptp([panel.xlim, panel.ylim], axis=1)
-    width, bottom = HEIGHT * span[0] / span[1] if panel.equal else WIDTH, TOP + HEIGHT
+    width, height = WIDTH * span / span.max() if panel.equal else (WIDTH, HEIGHT)
+    bottom = TOP + height
 
     def place(xy: Any) -> Any:
-        return ((np.reshape(xy, (-1, 2)) - low) / span * [width, -HEIGHT] + [LEFT, bottom]).round(1)
+        return ((np.reshape(xy, (-1, 2)) - low) / span * [width, -height] + [LEFT, bottom]).round(1)
 
     parts = []
     for x, label in _ticks(panel.xticks, panel.xlim).items():
@@ -35,7 +36,7 @@ def as_svg(panel: Panel, alt: str) -> str:
             _text(LEFT - 5, rule[0, 1], label, "end"),
         ]
     parts.append(_text(LEFT + width / 2, bottom + 30, panel.xlabel))
-    parts.append(f'<g transform="rotate(-90)">{_text(-TOP - HEIGHT / 2, 10, panel.ylabel)}</g>')
+    parts.append(f'<g transform="rotate(-90)">{_text(-TOP - height / 2, 10, panel.ylabel)}</g>')
     foot = bottom + 30
     for mark in panel.marks:
         match mark:
@@ -55,7 +56,7 @@ def as_svg(panel: Panel, alt: str) -> str:
                     parts.append(_text(x, y, CLASS_GLYPHS[c], color=CLASS_COLORS[c]))
             case _:
                 raise ValueError("A question's picture can hold Line, Dots, Points and Text.")
-    size = f'width="{LEFT + width + 18:.0f}" viewBox="0 0 {LEFT + width + 18:.0f} {foot + 12}"'
+    size = f'width="{LEFT + width + 18:.0f}" viewBox="0 0 {LEFT + width + 18:.0f} {foot + 12:.0f}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="{escape(alt)}" {size} '
         'font-size="13" font-family="sans-serif" style="max-width:100%;background:white">'

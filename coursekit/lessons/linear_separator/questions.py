@@ -44,9 +44,7 @@ def _boundary(v: Any) -> Panel:
     ends = np.array([[v.across, 0], [0, v.up]])
     line = Line(ends + 0.2 * (ends - ends[::-1]))
     axes = [Line(xy, "grey", width=1) for xy in ([[-5, 0], [5, 0]], [[0, -5], [0, 5]])]
-    ticks: Any = {x: str(x).replace("-", "−") for x in range(-4, 5, 2)}
-    marks: Any = [*axes, line, Dots(ends)]
-    return Panel((-5, 5), (-5, 5), "x₁", "x₂", equal=True, xticks=ticks, yticks=ticks, marks=marks)
+    return Panel((-5, 5), (-5, 5), "x₁", "x₂", equal=True).showing(*axes, line, Dots(ends))
 
 
 def new_units(b: float, w1: float, w2: float, factor: int) -> Any:
