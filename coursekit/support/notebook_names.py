@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+_HEADING = re.compile(r"^# \d\d[a-z]? · ", re.MULTILINE)
+
 
 def lessons_folder() -> Path:
     """The folder of notebooks: inside the package in a wheel, beside it in a checkout."""
@@ -33,3 +35,9 @@ def lesson_number(file: str | Path) -> str:
 def lesson_name(file: str | Path) -> str:
     """The new_examples of 02b_new_examples.ipynb, and the stem of any other file."""
     return Path(file).stem.removeprefix(f"{lesson_number(file)}_")
+
+
+def with_number_of(file: str | Path, markdown: str) -> str:
+    """The text, with the number of the lesson's file in its title."""
+    number = lesson_number(file)
+    return _HEADING.sub(f"# {number} · ", markdown) if number else markdown

@@ -27,7 +27,7 @@ def lesson(tmp_path_factory):
     folder.mkdir()
     Image.new("RGB", (2000, 2000), "teal").save(folder / "large.png")
     cells = [
-        text("# Title", "slide"),
+        text("# 03 · Title", "slide"),
         code("a, b = 20, 22\na"),
         text(r"**Speaker notes (3 min).** Ask about $\theta$.", "notes"),
         text("## Image\n\nWords.\n\n![a](large.png)\n\nMore words.", "slide"),
@@ -36,8 +36,8 @@ def lesson(tmp_path_factory):
         text("The end.", "skip"),
     ]
     settings = nbformat.read(lesson_paths()[0], 4).metadata
-    nbformat.write(new_notebook(cells=cells, metadata=settings), folder / "mine.ipynb")
-    return folder / "mine.ipynb"
+    nbformat.write(new_notebook(cells=cells, metadata=settings), folder / "55_mine.ipynb")
+    return folder / "55_mine.ipynb"
 
 
 @pytest.fixture(scope="module")
@@ -50,6 +50,11 @@ def page(browser, lesson):
 def contents(page):
     cells = page.evaluate("jupyterapp.shell.currentWidget.model.toJSON().cells")
     return [(cell["cell_type"], cell["source"]) for cell in cells]
+
+
+def test_the_title_slide_has_the_files_number_and_the_cell_keeps_its_own(page):
+    assert turn_to(page, "h1").inner_text().startswith("55 · Title")
+    assert ("markdown", "# 03 · Title") in contents(page)
 
 
 def test_typing_goes_on_after_a_run_and_is_saved_with_its_output(page, lesson):

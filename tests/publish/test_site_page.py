@@ -9,6 +9,7 @@ from jupyter_driver import LabDriver
 from publish.live_pages import Box, Cell, python_state
 from publish.notebooks import contents
 from publish.page_checks import watched_page
+from publish.slides_driver import has_ink
 from publish.small_course import DOUBLE, RIGHT
 
 LESSON = "notebooks/01_my lesson.html"
@@ -209,3 +210,20 @@ def test_a_finger_drags_a_point_and_elsewhere_scrolls_the_page(visit):
     page.wait_for_function("before => scrollY > before", arg=swipe_up(*lab.at((0, -4))))
     assert lab.readouts()["sum"] == moved
     page.locator("div.math.ck-more-right").wait_for()
+
+
+@pytest.mark.parametrize("width", [360, 1100, 1440])
+def test_the_note_that_python_is_starting_shows_and_covers_no_part_of_the_lesson(visit, width):
+    page, address = visit(viewport={"width": width, "height": 700})
+    held = []
+    page.route("**/stdlib-0.js*", lambda route: held.append(route))
+    page.goto(address, wait_until="domcontentloaded")
+    page.get_by_text("Starting Python…").wait_for()
+    page.locator(".ck-lab").scroll_into_view_if_needed()
+    note, lesson = (page.locator(part).bounding_box() for part in (".ck-passing", "article"))
+    header = page.locator(".mobile-header").bounding_box() or {"height": 0}
+    assert (
+        note["x"] + note["width"] <= lesson["x"] or note["y"] + note["height"] <= header["height"]
+    )
+    assert has_ink(page, page.locator(".ck-passing progress"))
+    page.unroute_all(behavior="ignoreErrors")

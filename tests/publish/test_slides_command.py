@@ -1,6 +1,7 @@
 """What goes on a slide, which lessons are chosen, and which files are left alone."""
 
 import json
+import mimetypes
 import sys
 from importlib.metadata import PackageNotFoundError
 
@@ -45,6 +46,12 @@ def test_code_shows_unless_its_output_is_a_picture_or_a_table(tmp_path):
         assert wanted in page
     for unwanted in ("draws", "tabulates", "Not attempted", "Long prose"):
         assert unwanted not in page
+
+
+def test_a_renumbered_lesson_has_the_number_of_its_file(tmp_path):
+    assert slides(save(tmp_path / "05_a.ipynb", text("# 03 · A", "slide")), "--out", tmp_path) == 0
+    page = (tmp_path / "05_a.html").read_text(encoding="utf-8")
+    assert "05 · A" in page and "03 · A" not in page
 
 
 def test_an_edited_copy_keeps_its_images_and_is_warned_about(tmp_path, capsys):
@@ -114,6 +121,20 @@ def test_only_an_editions_own_files_are_replaced_or_removed(tmp_path):
     after = contents(tmp_path)
     del after[".coursekit-test.json"]
     assert after == {"renewed": b"2", "edited": b"mine", "foreign": b"mine"}
+
+
+def test_a_file_that_is_renamed_only_in_its_case_stays(tmp_path):
+    publish(tmp_path, lesson=b"1")
+    if not (tmp_path / "Lesson").exists():
+        (tmp_path / "Lesson").symlink_to("lesson")  # as if case were ignored
+    publish(tmp_path, Lesson=b"1")
+    assert (tmp_path / "Lesson").read_bytes() == b"1"
+
+
+def test_a_webp_image_is_known_whatever_the_system_knows(tmp_path, monkeypatch):
+    monkeypatch.setattr(mimetypes, "_db", mimetypes.MimeTypes())  # Python's own table alone
+    (tmp_path / "a.webp").write_bytes(b"abc")
+    assert "data:image/webp;base64,YWJj" in shown(tmp_path, text("![](a.webp)"))
 
 
 def test_a_record_cannot_claim_a_file_outside_its_folder(tmp_path):

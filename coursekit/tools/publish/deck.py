@@ -13,12 +13,11 @@ from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
+from coursekit.support.notebook_names import with_number_of
 from coursekit.tools.publish.cells import (
-    HIDDEN_ALT_TEXT,
-    NOT_ATTEMPTED,
     held_cells,
-    html_of,
     is_prediction,
+    shown_outputs,
     slide_type,
     title_of,
 )
@@ -76,6 +75,8 @@ def read_deck(path: Path, other_decks: Collection[str]) -> Deck:
             step = 0
         if kind == "skip" or not cell.source.strip():
             continue
+        if cell.cell_type == "markdown":
+            cell.source = with_number_of(path, cell.source)
         detach_images(
             cell, lambda _, mime, encoded: f"data:{mime};base64,{''.join(encoded.split())}"
         )
@@ -121,11 +122,7 @@ def _pieces(cell: NotebookNode, markdown: MarkdownWithMath) -> Iterator[tuple[st
     elif cell.cell_type == "raw":
         yield "printed", _preformatted(cell.source)
     else:
-        outputs = [
-            _output(output, markdown)
-            for output in cell.outputs
-            if HIDDEN_ALT_TEXT not in html_of(output) and NOT_ATTEMPTED not in html_of(output)
-        ]
+        outputs = [_output(output, markdown) for output in shown_outputs(cell)]
         stands_alone = any(kind in ("picture", "table") for kind, _ in outputs)
         if not stands_alone and not is_prediction(cell):
             yield "code", markdown.renderer.block_code(cell.source, "python")  # type: ignore[union-attr]

@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from coursekit.lessons import lesson_name, lesson_number, lesson_paths
+from coursekit.support.notebook_names import with_number_of
 from coursekit.tools.publish.cells import is_sheet, title_of, visible_cells
 from coursekit.tools.publish.images import outside_code
 from coursekit.tools.workspace.base import Base, base_of, digest, parse
@@ -23,10 +24,9 @@ _FIRST_WORDING = "coursekit_first_wording"
 _NUMBER = r"\d\d[a-z]?"
 _LINK = re.compile(r"\[([^\[\]\n]*)\]\((?:\./)?([^()/:#\n]+\.(?:ipynb|md))(#[^()\n]*)?\)")
 _ARROWS = re.compile(r"^(?=.*(\[←|→\]))(?:[^\[\]\n]{0,20}\[.*\.(ipynb|md)\))$", re.MULTILINE)
-_HEADING = re.compile(rf"^# {_NUMBER} · ", re.MULTILINE)
 _MAP_ENTRY = re.compile(rf"^(?:\d+\.|-) {_LINK.pattern}(.*)$", re.MULTILINE)
 _MAP_ROW = re.compile(rf"^(\|.*\| )(({_NUMBER})(?: \S+ ({_NUMBER}))?)( \|.*\n?)", re.MULTILINE)
-_NOT_PROSE = re.compile(rf"(?ms)\$\$.*?\$\$|\$.*?\$|`.*?`|\[[^\]]*\]\(.*?\)|{_HEADING.pattern}")
+_NOT_PROSE = re.compile(rf"(?ms)\$\$.*?\$\$|\$.*?\$|`.*?`|\[[^\]]*\]\(.*?\)|^# {_NUMBER} · ")
 # "Lesson 5", in the course's languages, or a number that is written as only a lesson's is.
 _MENTION = re.compile(
     r"(?i)(?:(?:lessons?|leçons?|第) ?|(?<![\w.:/-])(?=0))(\d\d?[a-z]?)(?![\w%]|[.,:/-]\d)",
@@ -86,7 +86,7 @@ class Navigation:
                 continue
             text, as_given = cell.source, cell.id in given
             if has_arrows:
-                text = _HEADING.sub(f"# {lesson_number(name)} · ", text)
+                text = with_number_of(name, text)
                 text = _ARROWS.sub(partial(self._arrows, name), text)
             if is_map and as_given:
                 text = self._map_list(text, name)

@@ -26,9 +26,9 @@
       icon: new LabIcon({ name: COMMAND, svgstr: ICON }),
       isEnabled: () => Boolean(shell.currentWidget?.content?.notebookConfig),
       execute() {
-        const { content, sessionContext } = shell.currentWidget;
+        const { content, context, sessionContext } = shell.currentWidget;
         // Unlike JupyterLab's own command, this leaves the caret where it is.
-        new Slideshow(content, commands, (cell) => CodeCell.execute(cell, sessionContext));
+        new Slideshow(content, context.localPath, commands, (cell) => CodeCell.execute(cell, sessionContext));
       },
     });
     commands.addKeyBinding({ command: COMMAND, keys: ["Alt R"], selector: "body" });

@@ -31,6 +31,22 @@ function startingStep(steps, { widgets, activeCellIndex }) {
   return Math.max(0, steps.findIndex((step) => step.slide === slide));
 }
 
+// A lesson has the number of its file. Only the screen changes: updates and translations go by the cell's text.
+function showNumber({ widgets }, path, signal) {
+  const number = path.match(/(?:^|\/)(\d\d[a-z]?)_[^/]*$/)?.[1];
+  const written = ({ model }) => model.type === "markdown" && model.sharedModel.source.match(/^# (\d\d[a-z]?) · /m)?.[1];
+  const title = widgets.find(written);
+  if (!number || !title) return;
+  const show = (shown) => {
+    const text = [...(title.node.querySelector("h1")?.childNodes ?? [])].find((node) => node.data);
+    if (text && shown) text.data = text.data.replace(/^\d\d[a-z]?(?= · )/, shown);
+  };
+  const rendering = new MutationObserver(() => show(number));
+  rendering.observe(title.node, { childList: true, subtree: true });
+  show(number);
+  signal.addEventListener("abort", () => (rendering.disconnect(), show(written(title))));
+}
+
 // An attribute of the object itself hides its class's method, until it is deleted.
 function override(object, name, replacement, signal) {
   const original = object[name].bind(object);
@@ -41,7 +57,7 @@ function override(object, name, replacement, signal) {
 export class Slideshow {
   #stop = new AbortController();
 
-  constructor(notebook, commands, execute) {
+  constructor(notebook, path, commands, execute) {
     Object.assign(this, { notebook, commands, execute, stage: notebook.node, steps: stepsOf(notebook) });
     if (!this.steps.length) return;
     const { signal } = this.#stop;
@@ -51,6 +67,7 @@ export class Slideshow {
     this.stage.classList.add("ck-slides", "reveal"); // the labs look for the second
     this.stage.tabIndex = -1;
     this.addBar();
+    showNumber(notebook, path, signal);
 
     override(commands, "isEnabled", (usual, id, values) => HARMLESS.test(id) && usual(id, values), signal);
     override(commands, "processKeydownEvent", (usual, event) => {

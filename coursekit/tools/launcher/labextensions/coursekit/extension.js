@@ -55,16 +55,19 @@
     const config = JSON.parse(document.getElementById("jupyter-config-data").textContent);
     const kinds = ["ui", "content", "code"];
     const each = (declare) => kinds.map(declare).join(";");
-    const face = `
+    const family = (kind) => (kind === "code" ? "ck-chinese-mono" : "ck-chinese");
+    // In code and printed tables, a character is as wide as two letters.
+    const face = (kind) => `
       @font-face {
-        font-family: ck-chinese;
+        font-family: ${family(kind)};
+        size-adjust: ${kind === "code" ? 120.4 : 100}%;
         src: local("Noto Sans CJK SC"), url("${config.baseUrl}static/NotoSansCJKsc-Regular.otf");
         unicode-range: U+2E80-9FFF, U+FF00-FFEF;
-      }
-      mjx-utext { font-family: MJXZERO, serif, ck-chinese !important }`;
-    addStyle(document, `${face}
+      }`;
+    addStyle(document, `${face("ui")} ${face("code")}
+      mjx-utext { font-family: MJXZERO, serif, ck-chinese !important }
       :root { ${each((kind) => `--ck-${kind}: var(--jp-${kind}-font-family)`)} }
-      body { ${each((kind) => `--jp-${kind}-font-family: var(--ck-${kind}), ck-chinese`)} }`);
+      body { ${each((kind) => `--jp-${kind}-font-family: var(--ck-${kind}), ${family(kind)}`)} }`);
     // A menu that is drawn before the font arrives may keep its empty boxes.
     if (config.courseLanguage === "zh") await document.fonts.load("1em ck-chinese", "中").catch(() => {});
   }

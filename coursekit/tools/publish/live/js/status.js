@@ -18,6 +18,7 @@ export function showStatus(python) {
   const show = (words, ...parts) => {
     if (text.textContent !== words) text.textContent = words;
     note.hidden = false;
+    note.classList.toggle("ck-passing", parts.every((part) => part === bar));
     for (const part of [bar, stop, retry, close]) part.hidden = !parts.includes(part);
   };
   let busy, greeting;
