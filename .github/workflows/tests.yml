@@ -44,3 +44,4 @@ jobs:
       - run: python run.py test --all
         env:
           COURSEKIT_ALL_DECKS: 1 # every lesson's deck, in every language
+          COURSEKIT_ALL_PAGES: 1 # every cell of every lesson, on the site

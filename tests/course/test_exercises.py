@@ -86,7 +86,8 @@ NONSENSE = {
 
 
 @every_exercise
-def test_nonsense_gets_feedback_and_no_traceback(exercise):
+def test_nonsense_gets_feedback_and_no_traceback(exercise, monkeypatch):
+    monkeypatch.setattr("coursekit.exercises.diagnosis.search.SEARCH_TIME", 0.1)
     for name, nonsense in NONSENSE.items():
         assert exercise.check(nonsense).status == "wrong", name
     assert exercise.check(len).status == "wrong"

@@ -4,6 +4,7 @@ import ast
 import inspect
 import json
 import linecache
+import os
 import re
 
 import nbformat
@@ -21,6 +22,8 @@ from coursekit.tools.publish.live.notebook import is_lab
 
 PHONE = {"width": 390, "height": 800}
 LABS_NEED_JUPYTER = ("08", "09")
+# Training in a browser is slow, so only these also get wrong answers and run their own cells.
+IN_FULL = lesson_paths() if os.environ.get("COURSEKIT_ALL_PAGES") else lesson_paths()[:3]
 CUT_WITH_NO_SIGN = """() => [...document.querySelectorAll("div.math, .table-wrapper")]
     .filter((box) => box.scrollWidth > box.clientWidth + 2 && !box.matches(".ck-more-right"))
     .map((box) => box.textContent.slice(0, 40))"""
@@ -126,8 +129,10 @@ def test_from_disk_all_is_as_in_cpython_and_fits_a_phone(browser, site, lesson):
     with page.context:
         page.goto((site / "notebooks" / f"{lesson.stem}.html").as_uri())
         unfold(page)
-        run_the_lessons_own_cells(page)
-        work_through(page, lesson, ("wrong", "correct"), controls=None)
+        if lesson in IN_FULL:
+            run_the_lessons_own_cells(page)
+        statuses = ("wrong", "correct") if lesson in IN_FULL else ("correct",)
+        work_through(page, lesson, statuses, controls=None)
         page.set_viewport_size(PHONE)
         page.evaluate("() => new Promise((drawn) => requestAnimationFrame(drawn))")
         assert_fits_a_phone(page)
