@@ -1,6 +1,8 @@
 """Right work earns its points however the notebook is kept, and nearly right work earns some."""
 
 import json
+import threading
+from contextlib import closing, suppress
 
 import nbformat
 import pytest
@@ -8,12 +10,15 @@ from nbformat.v4 import new_code_cell
 from submissions import cell, filled, with_cell
 
 from coursekit.lessons import homework_folder
+from coursekit.student import calls
+from coursekit.student.errors import StudentError
 from coursekit.tools.marking import deno
 from coursekit.tools.marking.assign import assign
 from coursekit.tools.marking.handout import handout_of
 from coursekit.tools.marking.judge import mark
 from coursekit.tools.marking.program import drawn_on, parsed, python_of
 from coursekit.tools.marking.sandbox import Sandbox
+from coursekit.tools.marking.session import Session
 from coursekit.tools.marking.sheet import read_sheet
 from coursekit.tools.marking.work import read_work
 
@@ -216,6 +221,16 @@ def test_waiting_for_the_processor_costs_no_points(quiz):
     )
     marked = quiz(notebook, 1)
     assert (points(marked), marked.flags) == ([4, 2, 0], {})
+
+
+def test_the_checkers_own_clock_never_cuts_an_exchange_with_a_submission(tmp_path):
+    cell = "import time\ndef f(x):\n    time.sleep(x)\n    return x"
+    with closing(Session([cell], [], tmp_path, Sandbox(unsafe=True))) as session:
+        function = session.answer("f", 0)
+        before = set(threading.enumerate())
+        with suppress(StudentError):
+            calls.call(function, 1.5, seconds=0.003)
+        assert set(threading.enumerate()) <= before and function(0) == 0
 
 
 @pytest.mark.slow

@@ -233,10 +233,16 @@ class StandIn:
                         args[index][:] = decode(now)
             return decode(reply["value"])
 
-        self._session.run_cells()
         pickled = io.BytesIO()
         _Pickler(pickled).dump((args, kwargs))
-        result = self._session.ask(read, "call", self.__name__, pickled.getvalue())
+        # The checker's time limit is a trace function. Half an exchange would mix up the replies.
+        trace = sys.gettrace()
+        sys.settrace(None)
+        try:
+            self._session.run_cells()
+            result = self._session.ask(read, "call", self.__name__, pickled.getvalue())
+        finally:
+            sys.settrace(trace)
         if isinstance(result, Exception):
             raise result
         return result
