@@ -39,7 +39,7 @@ class Attempt:
     is_judged: bool = True
     has_rival: bool = False
     is_out_of_place: bool = False
-    is_computed: bool = False
+    may_overflow: bool = False
 
     @property
     def is_blank(self) -> bool:
@@ -91,8 +91,8 @@ def best_attempt(exercise: Exercise, slot: Slot, steps: list[Step], session: Ses
         source="\n\n".join(steps[number].source for number in own),
         output=sum((outputs[number] for number in own), Output()),
         drawn_on=used,
-        is_computed=isinstance(best.value, StandIn)
-        or is_computed(exercise.name, cells, best.moment),
+        may_overflow=bool(session.sandbox.deno)
+        and (isinstance(best.value, StandIn) or is_computed(exercise.name, cells, best.moment)),
         is_out_of_place=any(is_within(name, absent) for name in used)
         or (isinstance(best.value, StandIn) and best.value.out_of_place)
         or bool(own and any(_MISSED_MAGIC.search(step.source) for step in steps)),

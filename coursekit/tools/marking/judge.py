@@ -160,7 +160,7 @@ def _checked(
     doubt = _doubt(attempt, verdict, near)
     # An overflow of 32 bits leaves no sign, so it may be behind any fault but a listed one.
     is_listed = not has_more and any(cause == mistake.cause for mistake in exercise.mistakes)
-    if session.sandbox.deno and attempt.is_computed and not is_listed:
+    if attempt.may_overflow and not is_listed:
         doubt = doubt or say("The marking has smaller integers than your computer may have.")
     return _for_a_person(verdict, doubt) if doubt and points != part.points else verdict
 
