@@ -18,8 +18,13 @@ from coursekit.language import say, sentences
 EXERCISES_FILE, QUIZ_FILE, PREDICTIONS_FILE = "exercises.toml", "quiz.toml", "predictions.toml"
 QUESTIONS_FILE = "questions.toml"
 # What a table may have. But for `mistakes` and `options`, a list or a table holds texts.
-_EXERCISE_WORDS = {"explanation": str, "hints": list, "skeleton": str, "mistakes": list}
-_EXERCISE_WORDS |= {"verdicts": dict}
+_EXERCISE_WORDS = {
+    "explanation": str,
+    "hints": list,
+    "skeleton": str,
+    "mistakes": list,
+    "verdicts": dict,
+}
 _QUESTION_WORDS = {
     **dict.fromkeys(["title", "section", "text", "alt", "explanation"], str),
     **dict.fromkeys(["asks", "mistakes"], list),

@@ -10,10 +10,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import coursekit
+from coursekit.language import PACKAGE
 from coursekit.tools.marking import deno
 
-_PACKAGE = Path(coursekit.__file__).parent
 _SYSTEM = ("/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/fonts")
 _PASSED_ON = ("PATH", "LD_LIBRARY_PATH", "SYSTEMROOT")
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
@@ -47,7 +46,7 @@ class Sandbox:
             ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "MPLCONFIGDIR", "DENO_DIR"), str(home)
         )
         environment |= {
-            "PYTHONPATH": str(_PACKAGE.parent),
+            "PYTHONPATH": str(PACKAGE.parent),
             "PYTHONUSERBASE": site.getuserbase(),
             "PYTHONUTF8": "1",
             "MPLBACKEND": "agg",
@@ -100,7 +99,7 @@ def _options(secrets: Iterable[Path]) -> list[str]:
     options = ["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]
     options += ["--proc", "/proc", "--dev", "/dev"]
     python = (sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix))
-    shown = dict.fromkeys([*map(Path, (*_SYSTEM, *python, site.getusersitepackages())), _PACKAGE])
+    shown = dict.fromkeys([*map(Path, (*_SYSTEM, *python, site.getusersitepackages())), PACKAGE])
     for folder in shown:
         options += ["--ro-bind-try", str(folder), str(folder)]
     for secret in (path.resolve() for path in secrets if path.exists()):

@@ -9,12 +9,11 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from coursekit.language import SHARED_LOCALE, catalogue
+from coursekit.language import PACKAGE, SHARED_LOCALE, catalogue
 from coursekit.tools.publish.live import fetch
 from coursekit.tools.publish.live.parts import kept, packed
 
 _HERE = Path(__file__).parent
-_PACKAGE = _HERE.parents[2]
 _SCRIPTS = [*_HERE.glob("*.mjs"), fetch.HERE / "js/snapshot.mjs", fetch.HERE / "js/parts.mjs"]
 _TOOLS = re.compile(r"tools/(marking/)?(__init__|runner|wire)\.py")
 # The folder of the tools may hold the sheets, with their solutions.
@@ -39,8 +38,8 @@ def command() -> tuple[str, ...]:
     deno, cache = find_deno_bin(), fetch.cache_folder().resolve() / "sealed"
     files = {
         f"coursekit/{name}": path.read_bytes()
-        for path in sorted(_PACKAGE.rglob("*"))
-        if _TOOLS.fullmatch(name := path.relative_to(_PACKAGE).as_posix())
+        for path in sorted(PACKAGE.rglob("*"))
+        if _TOOLS.fullmatch(name := path.relative_to(PACKAGE).as_posix())
         or (path.is_file() and not _LEFT_OUT.search(name))
     }
     inputs = b"".join([packed(files), *map(Path.read_bytes, sorted([*_SCRIPTS, Path(__file__)]))])
